@@ -56,6 +56,8 @@ export class Cluster {
   readonly programs: Program[] = [];
   /** The administrator's client. */
   kube!: Kube;
+  /** The URL of etcd's client port. */
+  etcd = "";
 
   private constructor(port: number) {
     this.url = `https://127.0.0.1:${port}`;
@@ -65,7 +67,8 @@ export class Cluster {
     const ports = await Promise.all([freePort(), freePort(), freePort()]);
     const cluster = new Cluster(ports[0]);
     try {
-      await cluster.#startApiServer(ports[0], cluster.#startEtcd(ports[1], ports[2]));
+      cluster.etcd = cluster.#startEtcd(ports[1], ports[2]);
+      await cluster.#startApiServer(ports[0], cluster.etcd);
       await cluster.grant("provider", PROVIDER_RULES);
       await cluster.install(options.crds ?? []);
       if (options.controllers) cluster.#startControllers(options.controllers);

@@ -80,7 +80,10 @@ export class ActionsStore {
   }
 
   #currentKey() {
-    this.#key ??= { id: `338020457804${this.#state.nextId()}`, ...sodium.crypto_box_keypair() };
+    if (this.#key) return this.#key;
+    // The key follows from its ID, so that recorded requests can be replayed.
+    const id = `338020457804${this.#state.nextId()}`;
+    this.#key = { id, ...sodium.crypto_box_seed_keypair(Buffer.from(id.padEnd(32))) };
     return this.#key;
   }
 }
