@@ -72,12 +72,14 @@ inline constexpr std::string_view kConfigStatus = R"({
       "description": "How many resources use the configuration.",
       "type": "integer", "format": "int64"},
     "recentDeletions": {
-      "description": "The last deletes that counted towards spec.deletionLimit.",
+      "description": "The last deletes that the deletion brake counted.",
       "type": "array",
       "items": {
         "type": "object",
         "properties": {
           "uid": {"description": "Of the deleted object.", "type": "string"},
+          "kind": {"description": "Of the deleted object.", "type": "string"},
+          "account": {"description": "Where its resource was.", "type": "string"},
           "time": {"type": "string", "format": "date-time"}}}}}})";
 
 inline constexpr std::string_view kConditions = R"({

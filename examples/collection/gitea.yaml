@@ -16,6 +16,7 @@ spec:
     # Read by ID, but written by name.
     - name: repositories
       key: /name
+      idsNeverReused: true
       list:
         path: /orgs/acme/repos
         paging: {type: Link, size: 50}
@@ -24,6 +25,7 @@ spec:
       delete: {path: "/repos/acme/{key}"}
     - name: labels
       key: /name
+      idsNeverReused: true
       list:
         path: /orgs/acme/labels
         paging: {type: Page, size: 50}

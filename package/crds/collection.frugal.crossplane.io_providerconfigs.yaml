@@ -358,6 +358,9 @@ spec:
                             description: The default is DELETE.
                             type: string
                             enum: [DELETE, POST, PUT]
+                      idsNeverReused:
+                        description: Says that the API never gives a deleted item's ID to another. An item whose `key` is changed outside is then changed back. Otherwise its Item stops and asks.
+                        type: boolean
                   maxItems: 1000
                 timeout:
                   description: How long a request may take, up to `5m`. The default is `15s`.
@@ -394,7 +397,7 @@ spec:
                   description: Stops every external write. Drift is still reported.
                   type: boolean
                 deletionLimit:
-                  description: The deletion brake.
+                  description: Without it, each account has the default deletion brake.
                   type: object
                   properties:
                     count:
@@ -408,7 +411,7 @@ spec:
                       type: string
                       pattern: ^([0-9]+(s|m|h))+$
                     kinds:
-                      description: The kinds that count, or `*` for all. The default is Repository; an empty list turns the limit off.
+                      description: Patterns for the kinds that count. Other kinds then have no limit, so an empty list turns the brake off. If this is left out, Repository counts for GitHub, and its other kinds keep the default brake; for other APIs, every kind counts.
                       type: array
                       items:
                         type: string
@@ -431,13 +434,19 @@ spec:
                   type: integer
                   format: int64
                 recentDeletions:
-                  description: The last deletes that counted towards spec.deletionLimit.
+                  description: The last deletes that the deletion brake counted.
                   type: array
                   items:
                     type: object
                     properties:
                       uid:
                         description: Of the deleted object.
+                        type: string
+                      kind:
+                        description: Of the deleted object.
+                        type: string
+                      account:
+                        description: Where its resource was.
                         type: string
                       time:
                         type: string

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 
-#include "absl/random/random.h"
 #include "absl/synchronization/notification.h"
 #include "absl/time/clock.h"
 
 namespace frugal {
 namespace {
+
+thread_local std::minstd_rand jitter_source(std::random_device{}());
 
 class RealClock : public Clock {
  public:
@@ -44,9 +46,10 @@ absl::Time ParseTimestamp(std::string_view text) {
 }
 
 absl::Duration Jitter(absl::Duration interval) {
-  thread_local absl::InsecureBitGen random;
-  return interval * absl::Uniform(random, kLeastJitter, 1.0);
+  return interval * std::uniform_real_distribution(kLeastJitter, 1.0)(jitter_source);
 }
+
+void SeedJitter(uint32_t seed) { jitter_source.seed(seed); }
 
 absl::Duration Backoff(int failures, absl::Duration first, absl::Duration limit) {
   return Jitter(std::min(limit, first * std::exp2(std::clamp(failures - 1, 0, 62))));

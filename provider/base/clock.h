@@ -28,6 +28,8 @@ absl::Time ParseTimestamp(std::string_view text);
 inline constexpr double kLeastJitter = 0.9;
 // A random 90 to 100% of `interval`: never longer, so a promised interval holds.
 absl::Duration Jitter(absl::Duration interval);
+// Makes this thread's jitter repeat, for a simulation.
+void SeedJitter(uint32_t seed);
 // The wait after `failures` (from 1) in a row: `first`, doubling up to `limit`, with jitter.
 absl::Duration Backoff(int failures, absl::Duration first, absl::Duration limit);
 

@@ -11,8 +11,10 @@ namespace frugal {
 namespace {
 
 std::atomic<bool> debug_enabled = false;
+std::atomic<bool> silenced = false;
 
 void Write(std::string_view level, std::string_view message, const json::object& fields) {
+  if (silenced) return;
   json::object entry;
   entry["time"] = absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", absl::Now(), absl::UTCTimeZone());
   entry["level"] = level;
@@ -26,6 +28,8 @@ void Write(std::string_view level, std::string_view message, const json::object&
 }  // namespace
 
 void EnableDebugLogs() { debug_enabled = true; }
+
+void SilenceLogs() { silenced = true; }
 
 bool DebugLogsEnabled() { return debug_enabled; }
 

@@ -10,6 +10,8 @@ namespace frugal {
 
 void EnableDebugLogs();
 bool DebugLogsEnabled();
+// For a simulation, which would write gigabytes.
+void SilenceLogs();
 
 void LogDebug(std::string_view message, const json::object& fields = {});
 void LogInfo(std::string_view message, const json::object& fields = {});

@@ -12,12 +12,15 @@ constexpr std::string_view kThrottleEndPayload = "frugal.crossplane.io/throttle-
 
 }  // namespace
 
-absl::Status Prefix(std::string_view context, const absl::Status& status) {
-  if (status.ok()) return status;
-  absl::Status prefixed(status.code(), absl::StrCat(context, ": ", status.message()));
+absl::Status WithMessage(const absl::Status& status, std::string_view message) {
+  absl::Status reworded(status.code(), message);
   status.ForEachPayload(
-      [&](std::string_view type, const absl::Cord& value) { prefixed.SetPayload(type, value); });
-  return prefixed;
+      [&](std::string_view type, const absl::Cord& value) { reworded.SetPayload(type, value); });
+  return reworded;
+}
+
+absl::Status Prefix(std::string_view context, const absl::Status& status) {
+  return status.ok() ? status : WithMessage(status, absl::StrCat(context, ": ", status.message()));
 }
 
 absl::Status ThrottledUntil(absl::Time when, std::string_view message) {

@@ -2,6 +2,7 @@
 // and holds no secret, timestamp or request ID.
 #pragma once
 
+#include <exception>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -30,6 +31,9 @@
 
 namespace frugal {
 
+// Keeps the code and the payloads.
+absl::Status WithMessage(const absl::Status& status, std::string_view message);
+
 // Puts "`context`: " before the message, keeping the code and payloads. OK stays OK.
 absl::Status Prefix(std::string_view context, const absl::Status& status);
 
@@ -41,5 +45,18 @@ std::optional<absl::Time> ThrottleEnd(const absl::Status& status);
 // True if the request may have taken effect after all (Unavailable, DeadlineExceeded, Cancelled,
 // DataLoss, Internal, Unknown). Such a failure is also worth retrying soon.
 bool IsAmbiguous(const absl::Status& status);
+
+// Runs `work`, which returns a Status or a StatusOr. The JSON library throws at a value of the
+// wrong type, and no reply or object may end the process.
+template <typename Work>
+auto Catching(const Work& work) -> decltype(work()) {
+  try {
+    return work();
+  } catch (const std::exception&) {
+    return absl::DataLossError(
+        "a reply has a field of an unexpected type; if this lasts, check that the config leads to "
+        "the right API");
+  }
+}
 
 }  // namespace frugal

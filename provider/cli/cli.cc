@@ -9,10 +9,10 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "provider/base/file.h"
-#include "provider/cli/import.h"
-#include "provider/cli/migrate.h"
-#include "provider/cli/plan.h"
-#include "provider/cli/suggest.h"
+#include "provider/cli/import/import.h"
+#include "provider/cli/manifests/suggest.h"
+#include "provider/cli/migrate/migrate.h"
+#include "provider/cli/plan/plan.h"
 #include "re2/re2.h"
 
 namespace frugal::cli {
@@ -64,8 +64,8 @@ void AddKinds(CLI::App& app, std::vector<std::string>& kinds, const std::string&
 void SpellKinds(const Context& context, std::string_view group, std::vector<std::string>& kinds) {
   std::vector<const kube::Resource*> known;
   std::vector<std::string_view> names;
-  for (const managed::Backend& backend : context.backends) {
-    for (const managed::Kind& kind : backend.kinds) {
+  for (const sdk::Backend& backend : context.backends) {
+    for (const sdk::Kind& kind : backend.kinds) {
       if (!group.empty() && ShortGroup(kind.schema.resource.group) != group) continue;
       names.emplace_back(known.emplace_back(&kind.schema.resource)->kind);
     }
@@ -169,7 +169,7 @@ void AddMigrate(CLI::App& parent, Context& context, int& status) {
 
 }  // namespace
 
-int RunSubcommand(std::vector<std::string> args, const std::vector<managed::Backend>& backends,
+int RunSubcommand(std::vector<std::string> args, const std::vector<sdk::Backend>& backends,
                   http::Transport& transport) {
   Console console(std::cout, std::cerr, SystemClock());
   const std::vector<std::string_view> names = {"import", "plan", "migrate"};

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "provider/http/transport.h"
-#include "provider/managed/kind.h"
+#include "provider/sdk/kind.h"
 
 namespace frugal::cli {
 
@@ -23,7 +23,7 @@ inline bool IsSubcommand(const std::vector<std::string>& args) {
 }
 
 // `args` leaves out the program's name. Returns the exit status.
-int RunSubcommand(std::vector<std::string> args, const std::vector<managed::Backend>& backends,
+int RunSubcommand(std::vector<std::string> args, const std::vector<sdk::Backend>& backends,
                   http::Transport& transport);
 
 }  // namespace frugal::cli

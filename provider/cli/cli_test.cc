@@ -7,9 +7,9 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "provider/base/fake_clock.h"
-#include "provider/cli/convert.h"
-#include "provider/cli/object_names.h"
-#include "provider/cli/read_only.h"
+#include "provider/cli/common/read_only.h"
+#include "provider/cli/manifests/object_names.h"
+#include "provider/cli/migrate/convert.h"
 #include "re2/re2.h"
 
 namespace frugal::cli {
@@ -28,7 +28,7 @@ Manifest Parse(std::string_view text) {
 std::vector<std::string> Violations(std::string_view text) {
   Manifest manifest = Parse(text);
   std::vector<std::string> lines;
-  for (const Violation& found : Validator().Check(manifest.object, manifest.place)) {
+  for (const Violation& found : Validator().Check(manifest.object, manifest.lines)) {
     lines.push_back(absl::StrCat(found.line, " ", found.path, ": ", found.message));
   }
   return lines;

@@ -1,54 +1,72 @@
 #include "provider/executor/executor.h"
 
 #include <algorithm>
+#include <exception>
 #include <thread>
 #include <vector>
 
+#include "provider/base/log.h"
+
 namespace frugal {
+
+Executor::Lane& Executor::LaneNamed(std::string_view name) {
+  if (const auto found = lanes_.find(name); found != lanes_.end()) return found->second;
+  // Users choose the names, so idle lanes must not pile up.
+  if (lanes_.size() > 2 * lanes_kept_) {
+    absl::erase_if(lanes_, [](const auto& each) {
+      const Lane& lane = each.second;
+      return lane.queued == 0 && lane.running == 0 && lane.ready[0].empty() &&
+             lane.ready[1].empty();
+    });
+    lanes_kept_ = lanes_.size();
+  }
+  Lane& lane = lanes_[name];
+  lane.running_in_family = &running_by_family_[options_.family_of(name)];
+  return lane;
+}
 
 void Executor::Schedule(std::shared_ptr<Task> task, std::string_view lane, absl::Time when,
                         Priority priority) {
   if (when == absl::InfiniteFuture()) return;
   const absl::MutexLock lock(mu_);
-  Lane* const wanted_lane = &lanes_[lane];
-  if (wanted_lane->running_in_family == nullptr) {
-    wanted_lane->running_in_family = &running_by_family_[options_.family_of(lane)];
-  }
-  if (task->place_ != Task::Place::kNone) {
+  Lane* const wanted_lane = &LaneNamed(lane);
+  if (task->queue_ != Task::Queue::kNone) {
     const bool sooner = when < task->due_ || priority < task->priority_;
     if (!sooner && wanted_lane == task->lane_) return;
     when = std::min(when, task->due_);
     priority = std::min(priority, task->priority_);
-    Displace(*task);
+    Dequeue(*task);
   }
   task->lane_ = wanted_lane;
+  ++wanted_lane->queued;
   task->due_ = when;
   task->priority_ = priority;
-  Place(std::move(task));
+  Enqueue(std::move(task));
   AlertTimekeeper();
 }
 
 void Executor::Cancel(Task& task) {
   const absl::MutexLock lock(mu_);
-  Displace(task);
+  Dequeue(task);
 }
 
-void Executor::Place(std::shared_ptr<Task> task) {
+void Executor::Enqueue(std::shared_ptr<Task> task) {
   if (task->running_) {
-    task->place_ = Task::Place::kAfterRun;
+    task->queue_ = Task::Queue::kAfterRun;
     return;
   }
-  task->place_ = Task::Place::kTimer;
+  task->queue_ = Task::Queue::kTimer;
   task->ticket_ = ++tickets_;
-  const std::pair key(task->due_, task->ticket_);
+  const std::tuple key(task->due_, task->rank(), task->ticket_);
   timers_.emplace(key, std::move(task));
 }
 
-void Executor::Displace(Task& task) {
-  if (task.place_ == Task::Place::kReady) --ready_;
-  const bool timed = std::exchange(task.place_, Task::Place::kNone) == Task::Place::kTimer;
+void Executor::Dequeue(Task& task) {
+  if (task.queue_ != Task::Queue::kNone) --task.lane_->queued;
+  if (task.queue_ == Task::Queue::kReady) --ready_;
+  const bool timed = std::exchange(task.queue_, Task::Queue::kNone) == Task::Queue::kTimer;
   const uint64_t ticket = std::exchange(task.ticket_, 0);
-  if (timed) timers_.erase({task.due_, ticket});
+  if (timed) timers_.erase({task.due_, task.rank(), ticket});
 }
 
 // Half of the pool is kept for lanes that have no worker yet, and half of that for families that
@@ -60,18 +78,18 @@ bool Executor::HasRoom(const Lane& lane) const {
 }
 
 absl::Time Executor::NextStartLocked(absl::Time now) {
-  while (!timers_.empty() && timers_.begin()->first.first <= now) {
+  while (!timers_.empty() && std::get<0>(timers_.begin()->first) <= now) {
     std::shared_ptr<Task> task = std::move(timers_.begin()->second);
     timers_.erase(timers_.begin());
     const auto level = static_cast<size_t>(task->priority_);
     std::deque<Ready>& queue = task->lane_->ready[level];
     if (queue.empty()) turns_[level].push_back(task->lane_);
-    task->place_ = Task::Place::kReady;
+    task->queue_ = Task::Queue::kReady;
     const uint64_t ticket = task->ticket_;
     queue.push_back({.task = std::move(task), .ticket = ticket});
     ++ready_;
   }
-  absl::Time next = timers_.empty() ? absl::InfiniteFuture() : timers_.begin()->first.first;
+  absl::Time next = timers_.empty() ? absl::InfiniteFuture() : std::get<0>(timers_.begin()->first);
   for (const std::deque<Lane*>& lanes : turns_) {
     for (auto lane = lanes.begin(); next > now && lane != lanes.end(); ++lane) {
       if (HasRoom(**lane)) next = now;
@@ -101,7 +119,7 @@ std::shared_ptr<Executor::Task> Executor::Take() {
       if (options_.rate > 0) {
         rate_spent_until_ = std::max(rate_spent_until_, now) + absl::Seconds(1 / options_.rate);
       }
-      Displace(*task);
+      Dequeue(*task);
       CountRunning(*task, *lane, 1);
       return task;
     }
@@ -119,10 +137,15 @@ void Executor::CountRunning(Task& task, Lane& lane, int change) {
 void Executor::Execute(std::shared_ptr<Task> task) {
   Lane& lane = *task->lane_;  // It may be scheduled into another meanwhile.
   mu_.unlock();
-  task->Run();
+  // Whatever one task throws must not end the others.
+  try {
+    task->Run();
+  } catch (const std::exception&) {
+    LogError("A task failed on data of an unexpected type");
+  }
   mu_.lock();
   CountRunning(*task, lane, -1);
-  if (task->place_ == Task::Place::kAfterRun) Place(std::move(task));
+  if (task->queue_ == Task::Queue::kAfterRun) Enqueue(std::move(task));
 }
 
 bool Executor::RunOne() {

@@ -10,6 +10,7 @@
 #include <string>
 #include <string_view>
 #include <thread>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -35,15 +36,17 @@ class Executor {
    public:
     virtual ~Task() = default;
     virtual void Run() = 0;
+    // Orders tasks that are due at the same instant, whatever order they were scheduled in.
+    virtual uint64_t rank() const { return 0; }
 
    private:
     friend class Executor;
-    enum class Place : uint8_t { kNone, kTimer, kReady, kAfterRun };
+    enum class Queue : uint8_t { kNone, kTimer, kReady, kAfterRun };
 
     Lane* lane_ = nullptr;
     absl::Time due_;
     Priority priority_ = Priority::kRoutine;
-    Place place_ = Place::kNone;
+    Queue queue_ = Queue::kNone;
     bool running_ = false;
     uint64_t ticket_ = 0;  // Tells its current queue entry from ones left behind.
   };
@@ -84,12 +87,14 @@ class Executor {
   };
   struct Lane {
     std::array<std::deque<Ready>, 2> ready;  // By priority.
+    int queued = 0;
     int running = 0;
     int* running_in_family = nullptr;
   };
 
-  void Place(std::shared_ptr<Task> task) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
-  void Displace(Task& task) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
+  Lane& LaneNamed(std::string_view name) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
+  void Enqueue(std::shared_ptr<Task> task) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
+  void Dequeue(Task& task) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
   bool HasRoom(const Lane& lane) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
   absl::Time NextStartLocked(absl::Time now) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
   std::shared_ptr<Task> Take() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
@@ -110,10 +115,11 @@ class Executor {
   std::optional<absl::Time> timekeeper_wakes_ ABSL_GUARDED_BY(mu_);  // Empty if there is none.
   absl::node_hash_map<std::string, int> running_by_family_ ABSL_GUARDED_BY(mu_);
   absl::node_hash_map<std::string, Lane> lanes_ ABSL_GUARDED_BY(mu_);
-  absl::btree_map<std::pair<absl::Time, uint64_t>, std::shared_ptr<Task>> timers_
+  absl::btree_map<std::tuple<absl::Time, uint64_t, uint64_t>, std::shared_ptr<Task>> timers_
       ABSL_GUARDED_BY(mu_);
   std::array<std::deque<Lane*>, 2> turns_ ABSL_GUARDED_BY(mu_);  // Lanes with ready tasks.
   absl::Time rate_spent_until_ ABSL_GUARDED_BY(mu_) = absl::InfinitePast();
+  size_t lanes_kept_ ABSL_GUARDED_BY(mu_) = 0;  // By the last sweep.
   uint64_t tickets_ ABSL_GUARDED_BY(mu_) = 0;
   int ready_ ABSL_GUARDED_BY(mu_) = 0;
   int running_ ABSL_GUARDED_BY(mu_) = 0;

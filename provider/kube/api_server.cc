@@ -33,6 +33,13 @@ absl::Status ApiServer::RenewLogin() {
   renew_at_ = absl::InfiniteFuture();
   if (!config_.token_file.empty()) {
     renew_at_ = clock_.Now() + absl::Minutes(1);
+    if (const std::string ca =
+            config_.ca_file.empty() ? "" : ReadFile(config_.ca_file).value_or("");
+        !ca.empty() && ca != route_->tls.ca) {
+      http::Route route = *route_;
+      route.tls.ca = ca;
+      route_ = std::make_shared<const http::Route>(std::move(route));
+    }
     const absl::StatusOr<std::string> text = ReadFile(config_.token_file);
     const std::string_view token = text.ok() ? absl::StripAsciiWhitespace(*text) : "";
     // The file may be halfway through its rotation, while the last token still works.

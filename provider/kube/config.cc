@@ -139,7 +139,8 @@ absl::StatusOr<Config> LoadInCluster() {
   Config config = {.server = absl::StrCat("https://", host, ":", GetEnv("KUBERNETES_SERVICE_PORT")),
                    .route = {.bypass_proxy = true},
                    .token_file = folder + "token"};
-  ASSIGN_OR_RETURN(config.route.tls.ca, ReadFile(folder + "ca.crt"));
+  config.ca_file = folder + "ca.crt";
+  ASSIGN_OR_RETURN(config.route.tls.ca, ReadFile(config.ca_file));
   ASSIGN_OR_RETURN(config.ns, ReadFile(folder + "namespace"));
   absl::StripAsciiWhitespace(&config.ns);
   return config;

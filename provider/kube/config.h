@@ -24,6 +24,7 @@ struct Config {
   std::string server;  // Without a trailing slash.
   http::Route route;
   std::string token;
+  std::string ca_file;     // A pod's, which is read again whenever its token is.
   std::string token_file;  // Outranks `token`.
   std::optional<ExecPlugin> exec;
   std::string ns = "default";

@@ -107,9 +107,7 @@ absl::Status LeaderElection::Hold(const std::stop_token& stop,
       if (absl::IsAlreadyExists(last)) done.request_stop();
     }
   });
-  const auto deadline = [&] {
-    return absl::FromUnixNanos(renewed_at_nanos_) + timings_.renew_deadline;
-  };
+
   while (clock_.Now() < deadline() && clock_.SleepUntil(deadline(), done.get_token())) {
   }
   const bool lost = !stop.stop_requested();

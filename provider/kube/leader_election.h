@@ -34,6 +34,10 @@ class LeaderElection {
   // Renews until `stop`, then returns OK. Calls `on_lost` the moment that the Lease is taken or
   // its deadline passes, even while a request hangs, and then returns the reason.
   absl::Status Hold(const std::stop_token& stop, const std::function<void()>& on_lost);
+  // When we must stop writing, unless the Lease is renewed first. Thread-safe.
+  absl::Time deadline() const {
+    return absl::FromUnixNanos(renewed_at_nanos_) + timings_.renew_deadline;
+  }
   // Lets a standby take over at once. Leaves another replica's Lease alone.
   absl::Status Release();
 

@@ -98,15 +98,15 @@ void ObjectStore::Close() {
 
 void ObjectStore::Put(json::object object, Source source) {
   const Key key = KeyOf(object);
-  Entry next = {.version = VersionOf(object),
-                .uid_hash = absl::HashOf(JsonView(object)["metadata"]["uid"].text()),
-                .list = list_,
-                .is_ours = source == Source::kOurWrite};
+  StoredObject next = {.version = VersionOf(object),
+                       .uid_hash = absl::HashOf(JsonView(object)["metadata"]["uid"].text()),
+                       .list = list_,
+                       .is_ours = source == Source::kOurWrite};
   bool replaced = false;
   {
     const absl::MutexLock lock(mu_);
     if (const auto found = entries_.find(key); found != entries_.end()) {
-      Entry& held = found->second;
+      StoredObject& held = found->second;
       replaced = held.uid_hash != next.uid_hash;
       if (!replaced && next.version != 0 && held.version == next.version) {
         held.list = list_;

@@ -43,7 +43,7 @@ class ObjectStore : public Cache {
   const CacheOptions& options() const { return options_; }
 
  private:
-  struct Entry {
+  struct StoredObject {
     PackedText text;
     uint64_t version = 0;
     size_t uid_hash = 0;
@@ -71,7 +71,7 @@ class ObjectStore : public Cache {
 
   // Never held during a callback, which may read.
   mutable absl::Mutex mu_ ABSL_ACQUIRED_AFTER(write_mu_);
-  absl::flat_hash_map<Key, Entry> entries_ ABSL_GUARDED_BY(mu_);
+  absl::flat_hash_map<Key, StoredObject> entries_ ABSL_GUARDED_BY(mu_);
   absl::Status error_ ABSL_GUARDED_BY(mu_);
 };
 

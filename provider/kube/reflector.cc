@@ -11,11 +11,15 @@
 namespace frugal::kube {
 namespace {
 
-using Step = WatchProtocol::Step;
+using NextRequest = WatchProtocol::NextRequest;
 
 constexpr absl::Duration kWatchFor = absl::Minutes(8);
 // A half-open connection never delivers the server's close.
 constexpr absl::Duration kWatchGrace = absl::Seconds(15);
+// The server sends a bookmark about once a minute.
+constexpr absl::Duration kLongestSilence = absl::Seconds(90);
+// A watch says nothing when it is accepted, but one that is refused ends sooner than this.
+constexpr absl::Duration kAcceptedAfter = absl::Seconds(1);
 constexpr absl::Duration kPageTimeout = absl::Seconds(70);  // The server gives up after 60.
 // etcd stores at most 1.5 MiB for an object, which JSON's escapes may multiply.
 constexpr size_t kMaxEventBytes = size_t{16} << 20;
@@ -36,6 +40,7 @@ void Reflector::Stop() {
   stop_.request_stop();
   store_.Close();
   const absl::MutexLock wait_for_work(work_mu_);
+  call_.request_stop();
 }
 
 void Reflector::UnlessStopped(absl::FunctionRef<void()> work) {
@@ -45,7 +50,16 @@ void Reflector::UnlessStopped(absl::FunctionRef<void()> work) {
 
 void Reflector::CrdChanged() {
   protocol_.ExpectSoon();
-  if (!in_flight_ && protocol_.step() == Step::kFirstPage) Schedule(absl::ZeroDuration());
+  if (!in_flight_ && protocol_.next() == NextRequest::kFirstPage) Schedule(absl::ZeroDuration());
+}
+
+void Reflector::CheckWatch(bool connection_dead) {
+  UnlessStopped([&] {
+    if (!in_flight_ || protocol_.next() != NextRequest::kWatch) return;
+    if (!connection_dead && clock_.Now() < heard_at_ + kLongestSilence) return;
+    watch_failure_ = absl::UnavailableError("the watch has stopped answering");
+    call_.request_stop();
+  });
 }
 
 void Reflector::Schedule(absl::Duration delay) {
@@ -57,7 +71,7 @@ void Reflector::Schedule(absl::Duration delay) {
 
 void Reflector::Send() {
   const CacheOptions& options = store_.options();
-  const bool watching = protocol_.step() == Step::kWatch;
+  const bool watching = protocol_.next() == NextRequest::kWatch;
   const absl::Duration watch_for = Jitter(kWatchFor);
   std::string target =
       absl::StrCat(CollectionPath(options.resource, ""), "?", protocol_.Query(watch_for));
@@ -85,13 +99,20 @@ void Reflector::Send() {
       return more;
     };
   }
-  if (protocol_.step() == Step::kFirstPage) store_.BeginList();
+  if (protocol_.next() == NextRequest::kFirstPage) store_.BeginList();
   in_flight_ = true;
-  sent_at_ = clock_.Now();
-  streamer_.Stream(*std::move(request), stop_.get_token(), std::move(handler));
+  heard_at_ = sent_at_ = clock_.Now();
+  call_ = {};
+  streamer_.Stream(*std::move(request), call_.get_token(), std::move(handler));
+  if (!watching || store_.error().ok()) return;
+  streamer_.RunAfter(kAcceptedAfter, [weak = weak_from_this(), timer = timer_] {
+    const std::shared_ptr<Reflector> self = weak.lock();
+    if (self != nullptr && self->timer_ == timer) self->store_.SetError(absl::OkStatus());
+  });
 }
 
 bool Reflector::OnWatchData(std::string_view bytes) {
+  heard_at_ = clock_.Now();
   for (size_t end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n')) {
     partial_event_.append(bytes.substr(0, end));
     bytes.remove_prefix(end + 1);
@@ -128,7 +149,7 @@ absl::Status Reflector::OnPage(std::string body) {
                    }));
   store_.SetError(absl::OkStatus());
   protocol_.PageListed(page);
-  if (protocol_.step() == Step::kWatch) store_.EndList(page.version);
+  if (protocol_.next() == NextRequest::kWatch) store_.EndList(page.version);
   return absl::OkStatus();
 }
 
@@ -140,7 +161,7 @@ absl::Duration Reflector::OnDone(absl::StatusOr<http::Response> reply) {
   }
   absl::StatusOr<std::string> body = server_.TakeBody("GET", std::move(reply));
   if (!body.ok()) return OnFailure(body.status());
-  if (protocol_.step() == Step::kWatch) {
+  if (protocol_.next() == NextRequest::kWatch) {
     store_.SetError(absl::OkStatus());
     return protocol_.WatchClosed(clock_.Now() - sent_at_);
   }

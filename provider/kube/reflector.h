@@ -30,6 +30,8 @@ class Reflector : public std::enable_shared_from_this<Reflector> {
   void Stop();
   // The streamer's thread only.
   void CrdChanged();
+  // Likewise. Gives up a watch that has been silent for too long, or whose connection is dead.
+  void CheckWatch(bool connection_dead);
 
   const std::string& name() const { return name_; }
   ObjectStore& store() { return store_; }
@@ -52,12 +54,14 @@ class Reflector : public std::enable_shared_from_this<Reflector> {
   Clock& clock_;
   const std::function<bool()> watch_crds_;
   std::stop_source stop_;
+  std::stop_source call_;  // Ends the request in flight.
   absl::Mutex work_mu_;
 
   WatchProtocol protocol_;
   uint64_t timer_ = 0;  // Only the latest timer counts.
   bool in_flight_ = false;
   absl::Time sent_at_;
+  absl::Time heard_at_;
   std::string partial_event_;
   absl::Status watch_failure_;
 };

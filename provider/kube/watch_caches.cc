@@ -7,6 +7,10 @@
 namespace frugal::kube {
 namespace {
 
+// Together these notice a dead connection as soon as client-go's pings do.
+constexpr absl::Duration kPingEvery = absl::Seconds(25);
+constexpr absl::Duration kPingTimeout = absl::Seconds(15);
+
 // Stops the reflector, which a call in flight may keep alive a little longer.
 class WatchedCache : public Cache {
  public:
@@ -48,6 +52,38 @@ bool WatchCaches::WatchCrds() {
                    .on_change = [this](const Key& name, const json::object*) { OnCrd(name); }});
   }
   return crds_->state() == CacheState::kSynced && crds_->error().ok();
+}
+
+// A proxy can keep a connection's TCP alive long after what is behind it has gone. This request
+// shares the watches' connection, and the transport opens another if it times out.
+void WatchCaches::PingLater() {
+  streamer_.RunAfter(kPingEvery, [self = self_] {
+    const absl::MutexLock lock(self->mu);
+    if (self->caches == nullptr) return;
+    absl::StatusOr<http::Request> request = self->caches->server_.NewRequest("GET", "/version");
+    if (!request.ok()) return self->caches->PingLater();
+    request->timeout = kPingTimeout;
+    const auto on_done = [self](const absl::StatusOr<http::Response>& reply) {
+      const absl::MutexLock lock(self->mu);
+      if (self->caches == nullptr) return;
+      for (const std::shared_ptr<Reflector>& reflector : self->caches->Live()) {
+        reflector->CheckWatch(absl::IsDeadlineExceeded(reply.status()));
+      }
+      self->caches->PingLater();
+    };
+    self->caches->streamer_.Stream(*std::move(request), {}, {.on_done = on_done});
+  });
+}
+
+WatchCaches::WatchCaches(ApiServer& server, http::Streamer& streamer, Clock& clock)
+    : server_(server), streamer_(streamer), clock_(clock) {
+  self_->caches = this;
+  PingLater();
+}
+
+WatchCaches::~WatchCaches() {
+  const absl::MutexLock lock(self_->mu);
+  self_->caches = nullptr;
 }
 
 void WatchCaches::StopAll() {

@@ -19,14 +19,21 @@ class Reflector;
 // Thread-safe. Must outlive its caches.
 class WatchCaches : public CacheFactory {
  public:
-  WatchCaches(ApiServer& server, http::Streamer& streamer, Clock& clock)
-      : server_(server), streamer_(streamer), clock_(clock) {}
+  WatchCaches(ApiServer& server, http::Streamer& streamer, Clock& clock);
+  ~WatchCaches() override;
 
   std::unique_ptr<Cache> Watch(CacheOptions options) override;
   // Stops every watch, and waits for a callback in progress. The caches can still be read.
   void StopAll();
 
  private:
+  // For tasks of the streamer, which may outlive this.
+  struct Self {
+    absl::Mutex mu;
+    WatchCaches* caches = nullptr;
+  };
+
+  void PingLater();
   // Starts the watch of CRDs if need be, and returns whether it works.
   bool WatchCrds();
   void OnCrd(const Key& name);
@@ -35,6 +42,7 @@ class WatchCaches : public CacheFactory {
   ApiServer& server_;
   http::Streamer& streamer_;
   Clock& clock_;
+  const std::shared_ptr<Self> self_ = std::make_shared<Self>();
   absl::Mutex mu_;
   std::vector<std::weak_ptr<Reflector>> reflectors_ ABSL_GUARDED_BY(mu_);
   std::atomic<bool> stopped_ = false;

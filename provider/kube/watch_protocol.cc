@@ -20,8 +20,8 @@ constexpr absl::Duration kQuickDenialRetry = absl::Seconds(2);
 }  // namespace
 
 std::string WatchProtocol::Query(absl::Duration watch_for) const {
-  if (step_ == Step::kFirstPage) return ListQuery("", 0);
-  if (step_ == Step::kNextPage) return ListQuery(cursor_, remaining_);
+  if (next_ == NextRequest::kFirstPage) return ListQuery("", 0);
+  if (next_ == NextRequest::kNextPage) return ListQuery(cursor_, remaining_);
   return absl::StrCat("watch=true&allowWatchBookmarks=true&resourceVersion=", http::Escape(cursor_),
                       "&timeoutSeconds=", absl::ToInt64Seconds(watch_for));
 }
@@ -29,7 +29,7 @@ std::string WatchProtocol::Query(absl::Duration watch_for) const {
 void WatchProtocol::PageListed(const ListPage& page) {
   remaining_ = page.remaining;
   // `failures_` stands until a watch works, so a watch that always expires cannot relist in a loop.
-  step_ = page.continue_token.empty() ? Step::kWatch : Step::kNextPage;
+  next_ = page.continue_token.empty() ? NextRequest::kWatch : NextRequest::kNextPage;
   cursor_ = page.continue_token.empty() ? page.version : page.continue_token;
   // If the resource goes missing after this, that may be a server that is still starting.
   misses_ = 0;
@@ -51,7 +51,10 @@ absl::Duration WatchProtocol::WatchClosed(absl::Duration lasted) {
 
 absl::Duration WatchProtocol::Failed(const absl::Status& status, absl::Time now) {
   watch_delivered_ = false;
-  if (absl::IsOutOfRange(status)) step_ = Step::kFirstPage;
+  // A server that was away may be back with etcd restored from a backup. It would take our version
+  // for one still to come, and tell us nothing.
+  if (absl::IsOutOfRange(status) || (failures_ > 0 && IsAmbiguous(status)))
+    next_ = NextRequest::kFirstPage;
   const bool early_denial = absl::IsPermissionDenied(status) && failures_ < kQuickDenials;
   const absl::Duration wait =
       Backoff(++failures_, kFirstRetry, early_denial ? kQuickDenialRetry : kSlowestRetry);
@@ -59,7 +62,7 @@ absl::Duration WatchProtocol::Failed(const absl::Status& status, absl::Time now)
 }
 
 absl::Duration WatchProtocol::FoundAbsent(bool will_be_told) {
-  step_ = Step::kFirstPage;
+  next_ = NextRequest::kFirstPage;
   failures_ = 0;
   return Backoff(++misses_, kFirstRetry, will_be_told ? absl::Minutes(10) : kSlowestRetry);
 }

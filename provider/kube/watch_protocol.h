@@ -13,9 +13,9 @@ namespace frugal::kube {
 
 class WatchProtocol {
  public:
-  enum class Step : uint8_t { kFirstPage, kNextPage, kWatch };
+  enum class NextRequest : uint8_t { kFirstPage, kNextPage, kWatch };
 
-  Step step() const { return step_; }
+  NextRequest next() const { return next_; }
   // The query string of the step's request. `watch_for` is when the server should end a watch.
   std::string Query(absl::Duration watch_for) const;
 
@@ -38,7 +38,7 @@ class WatchProtocol {
  private:
   static constexpr int kManyMisses = 100;
 
-  Step step_ = Step::kFirstPage;
+  NextRequest next_ = NextRequest::kFirstPage;
   std::string cursor_;     // The continue token, or the version to watch from.
   int64_t remaining_ = 0;  // Items after the last page.
   bool watch_delivered_ = false;

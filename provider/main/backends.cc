@@ -1,16 +1,17 @@
 #include "provider/main/backends.h"
 
-#include "provider/github/backend.h"
-#include "provider/iam/backend.h"
+#include "provider/backends/aws/backend.h"
+#include "provider/backends/collection/backend.h"
+#include "provider/backends/github/backend.h"
 
 namespace frugal {
 
-std::vector<managed::Backend> MakeBackends(const std::optional<collection::MirrorCluster>& cluster,
-                                           github::webhook::Inbox* github_inbox) {
-  std::vector<managed::Backend> backends;
+std::vector<sdk::Backend> MakeBackends(kube::Client* cluster,
+                                       github::webhook::Inbox* github_inbox) {
+  std::vector<sdk::Backend> backends;
   backends.push_back(github::MakeBackend(github_inbox));
-  backends.push_back(iam::MakeBackend(cluster ? &cluster->client : nullptr));
-  backends.push_back(collection::MakeBackend(cluster));
+  backends.push_back(iam::MakeBackend(cluster));
+  backends.push_back(collection::MakeBackend());
   return backends;
 }
 

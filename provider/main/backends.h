@@ -1,18 +1,16 @@
-// The external APIs that this program manages.
+// Every API group that the provider has.
 #pragma once
 
-#include <optional>
 #include <vector>
 
-#include "provider/collection/backend.h"
-#include "provider/github/webhook/inbox.h"
-#include "provider/managed/kind.h"
+#include "provider/backends/github/webhook/inbox.h"
+#include "provider/kube/client.h"
+#include "provider/sdk/kind.h"
 
 namespace frugal {
 
-// A subcommand has neither a cluster nor webhooks.
-std::vector<managed::Backend> MakeBackends(
-    const std::optional<collection::MirrorCluster>& cluster = std::nullopt,
-    github::webhook::Inbox* github_inbox = nullptr);
+// The subcommands have neither a cluster nor an inbox.
+std::vector<sdk::Backend> MakeBackends(kube::Client* cluster = nullptr,
+                                       github::webhook::Inbox* github_inbox = nullptr);
 
 }  // namespace frugal

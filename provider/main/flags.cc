@@ -12,9 +12,9 @@
 #include "absl/strings/strip.h"
 #include "provider/base/file.h"
 #include "provider/cli/cli.h"
-#include "provider/collection/mirror/child_kinds.h"
 #include "provider/kube/config.h"
 #include "provider/main/version.h"
+#include "provider/mirror/child_kinds.h"
 
 namespace frugal {
 namespace {
@@ -100,13 +100,13 @@ void AddRunFlags(CLI::App& app, RunFlags& flags, absl::Duration& unused) {
   app.add_option_function<std::string>(
          "--mirror-kinds",
          [&flags](const std::string& text) {
-           auto kinds = collection::ParseChildKinds(text);
+           auto kinds = mirror::ParseChildKinds(text);
            if (!kinds.ok())
              throw CLI::ValidationError("--mirror-kinds", std::string(kinds.status().message()));
            flags.mirror_kinds = *std::move(kinds);
          },
          "Kinds that Mirrors may make: the defaults by name, others as APIVERSION/KIND=PLURAL")
-      ->default_str(std::string(collection::kDefaultChildKinds))
+      ->default_str(std::string(mirror::kDefaultChildKinds))
       ->force_callback();
 
   AddSwitch(app, "leader-election", flags.leader_election,

@@ -1,4 +1,4 @@
-#include <malloc.h>
+
 
 #include <csignal>
 #include <cstdlib>
@@ -10,18 +10,11 @@
 #include "provider/http/curl_transport.h"
 #include "provider/main/backends.h"
 #include "provider/main/flags.h"
+#include "provider/main/heap.h"
 #include "provider/main/run.h"
 
 namespace frugal {
 namespace {
-
-// By default glibc keeps eight arenas for each core of the node, and raises both thresholds after
-// the first large page of a list, which keeps that memory resident for good.
-void KeepMallocLean() {
-  mallopt(M_ARENA_MAX, 2);
-  mallopt(M_MMAP_THRESHOLD, 1 << 20);
-  mallopt(M_TRIM_THRESHOLD, 3 << 20);  // Over what one round of polls frees and needs again.
-}
 
 int Execute(const Exit& exit) { return exit.code; }
 
@@ -36,7 +29,7 @@ int Execute(const RunFlags& flags) {
 }  // namespace frugal
 
 int main(int argc, char** argv) {
-  frugal::KeepMallocLean();
+  frugal::KeepHeapLean();
   (void)std::signal(SIGPIPE, SIG_IGN);
   std::vector<std::string> args(argv + 1, argv + argc);
   if (frugal::cli::IsSubcommand(args)) {

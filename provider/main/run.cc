@@ -18,14 +18,17 @@
 #include "provider/base/log.h"
 #include "provider/base/metrics.h"
 #include "provider/base/status.h"
-#include "provider/changelog/sidecar.h"
+#include "provider/controller/change_log_sidecar.h"
+#include "provider/controller/manager.h"
 #include "provider/http/curl_transport.h"
 #include "provider/kube/rest_client.h"
 #include "provider/kube/watch_caches.h"
 #include "provider/main/backends.h"
+#include "provider/main/heap.h"
 #include "provider/main/page_server.h"
 #include "provider/main/version.h"
-#include "provider/managed/manager.h"
+#include "provider/main/write_gate.h"
+#include "provider/mirror/mirror.h"
 
 namespace frugal {
 namespace {
@@ -74,7 +77,7 @@ class Provider {
     ASSIGN_OR_RETURN(const auto probes, Serve("--health-probe-bind-address", flags_.probes,
                                               {{"/healthz", [] { return "ok\n"; }},
                                                {"/readyz", [this] { return Readiness(); }}}));
-    flags_.leader_election ? LeadWhenElected() : Lead();
+    flags_.leader_election ? LeadWhenElected() : Lead([] { return true; });
     return absl::OkStatus();
   }
 
@@ -108,11 +111,13 @@ class Provider {
   absl::StatusOr<std::string> Readiness() {
     const absl::MutexLock lock(mu_);
     // A standby is ready, or a rolling update would wait for it for ever.
-    if (manager_ == nullptr ? flags_.leader_election : manager_->Synced()) return "ok\n";
-    return absl::UnavailableError("the caches are loading; the log says why if that lasts");
+    if (manager_ == nullptr && !flags_.leader_election)
+      return absl::UnavailableError("the provider is starting");
+    if (manager_ != nullptr) RETURN_IF_ERROR(manager_->Readiness());
+    return "ok\n";
   }
 
-  void Publish(const managed::Manager* manager) {
+  void Publish(const controller::Manager* manager) {
     const absl::MutexLock lock(mu_);
     manager_ = manager;
   }
@@ -140,7 +145,7 @@ class Provider {
         LogError("Lost the Lease", {{"error", held.message()}});
         std::_Exit(EXIT_FAILURE);
       });
-      Lead();
+      Lead([&] { return clock_.Now() < election.deadline(); });
     }
     if (const absl::Status released = election.Release(); !released.ok()) {
       LogError("Cannot release the Lease; it will expire", {{"error", released.message()}});
@@ -148,29 +153,33 @@ class Provider {
   }
 
   // The caches start here, not on standby, so that a new leader begins from a fresh list.
-  void Lead() {
-    const std::unique_ptr<managed::ChangeLog> change_log =
-        flags_.change_logs ? changelog::ConnectToSidecar(flags_.change_logs_socket,
-                                                         absl::StrCat(kProgramName, ":", kVersion))
+  void Lead(const std::function<bool()>& leading) {
+    const std::unique_ptr<controller::ChangeLog> change_log =
+        flags_.change_logs ? controller::ConnectToSidecar(flags_.change_logs_socket,
+                                                          absl::StrCat(kProgramName, ":", kVersion))
                            : nullptr;
-    kube::RestClient client(server_, requests_);
+    WriteGate to_cluster(requests_, leading);
+    WriteGate to_outside(external_, leading);
+    kube::RestClient client(server_, to_cluster);
     kube::WatchCaches caches(server_, watches_, clock_);
     observe::Budgets budgets(clock_);
-    managed::Outside outside = {clock_, external_, budgets, stop_};
+    sdk::Outside outside = {clock_, to_outside, budgets, stop_};
     github::webhook::Inbox inbox;
-    managed::Manager manager(
-        {.poll = flags_.poll,
-         .min_poll = flags_.min_poll,
-         .max_reconcile_rate = flags_.max_reconcile_rate,
-         .management_policies = flags_.management_policies,
-         .change_log = change_log.get()},
-        outside, client, caches,
-        MakeBackends(collection::MirrorCluster{client, caches, clock_, flags_.mirror_kinds},
-                     flags_.github_webhooks ? &inbox : nullptr));
+    std::vector<std::unique_ptr<controller::Reconciler>> mirrors;
+    mirrors.push_back(mirror::MakeReconciler({client, caches, clock_, flags_.mirror_kinds}));
+    controller::Manager manager({.poll = flags_.poll,
+                                 .min_poll = flags_.min_poll,
+                                 .max_reconcile_rate = flags_.max_reconcile_rate,
+                                 .management_policies = flags_.management_policies,
+                                 .change_log = change_log.get(),
+                                 .ns = lease_namespace_},
+                                outside, client, caches,
+                                MakeBackends(&client, flags_.github_webhooks ? &inbox : nullptr),
+                                std::move(mirrors));
     const std::unique_ptr<PageServer> webhooks = ReceiveWebhooks(inbox);
     Publish(&manager);
     std::future<void> running = std::async(std::launch::async, [&] { manager.Run(stop_); });
-    clock_.SleepUntil(absl::InfiniteFuture(), stop_);
+    TrimHeapUntil(clock_, stop_);
     WindDown(running);
     Publish(nullptr);
     // No callback may run while the controllers are taken apart.
@@ -207,7 +216,7 @@ class Provider {
   // Apart from `requests_`, so that parsing a long list holds up no write.
   http::CurlTransport watches_{kInsideCluster};
   absl::Mutex mu_;
-  const managed::Manager* manager_ ABSL_GUARDED_BY(mu_) = nullptr;
+  const controller::Manager* manager_ ABSL_GUARDED_BY(mu_) = nullptr;
 };
 
 }  // namespace

@@ -9,23 +9,25 @@ namespace frugal::observe {
 namespace {
 
 const Gauges kQuotaRemaining("frugal_quota_remaining", "What the API says is left of a quota.");
-const Counters kRequests("frugal_external_requests_total", "Requests to external APIs.");
 
 constexpr absl::Duration kLongestBackOff = absl::Minutes(15);
+// No quota's window is longer, so a server that asks for more is mistaken.
+constexpr absl::Duration kLongestPause = absl::Hours(1);
 // Of polling's share: what may go at once when a window opens, and what is held back because a
 // poll's cost is known only after it has started.
 constexpr double kPollBurst = 0.1;
 constexpr double kPollReserve = 0.05;
 
 absl::Status Refused(absl::Time until) {
-  return ThrottledUntil(until,
-                        "the API's rate limit for this credential is spent; requests resume by "
-                        "themselves when it resets");
+  return ThrottledUntil(until, absl::StrCat("the API's rate limit for this credential is spent; "
+                                            "requests resume by themselves at ",
+                                            FormatTimestamp(until)));
 }
 
 }  // namespace
 
-Toll Toll::Within(std::string_view limit, double units, double most, absl::Duration window) {
+RateCost RateCost::Within(std::string_view limit, double units, double most,
+                          absl::Duration window) {
   const absl::Duration per_unit = window / (most * 0.8);
   const absl::Duration price = per_unit * units;
   return {.limit = limit, .price = price, .burst = per_unit * most * 0.2 - price};
@@ -43,36 +45,36 @@ absl::Time Budget::ClosedUntil(std::string_view quota) const {
   return spent ? std::max(paused_until_, window->second.reset) : paused_until_;
 }
 
-absl::Time Budget::Opens(const Toll& toll) const {
-  const auto paid = paid_until_.find(toll.limit);
-  return paid == paid_until_.end() ? absl::InfinitePast() : paid->second - toll.burst;
+absl::Time Budget::Opens(const RateCost& cost) const {
+  const auto paid = paid_until_.find(cost.limit);
+  return paid == paid_until_.end() ? absl::InfinitePast() : paid->second - cost.burst;
 }
 
-absl::Status Budget::Check(std::string_view quota, const std::vector<Toll>& tolls,
+absl::Status Budget::Check(std::string_view quota, const std::vector<RateCost>& costs,
                            absl::Duration patience) const {
   const absl::MutexLock lock(mu_);
   const absl::Time deadline = clock_.Now() + patience;
   if (const absl::Time until = ClosedUntil(quota); until > deadline) return Refused(until);
-  for (const Toll& toll : tolls) {
-    if (const absl::Time opens = Opens(toll); opens > deadline) {
-      return ThrottledUntil(opens, absl::StrCat("waiting its turn under the limit on ", toll.limit,
+  for (const RateCost& cost : costs) {
+    if (const absl::Time opens = Opens(cost); opens > deadline) {
+      return ThrottledUntil(opens, absl::StrCat("waiting its turn under the limit on ", cost.limit,
                                                 "; this resumes by itself"));
     }
   }
   return absl::OkStatus();
 }
 
-absl::Time Budget::Reserve(const Toll& toll) {
+absl::Time Budget::Reserve(const RateCost& cost) {
   const absl::MutexLock lock(mu_);
-  const absl::Time turn = std::max(clock_.Now(), Opens(toll));
-  absl::Time& paid = paid_until_.try_emplace(toll.limit, turn).first->second;
-  paid = std::max(paid, turn) + toll.price;
+  const absl::Time turn = std::max(clock_.Now(), Opens(cost));
+  absl::Time& paid = paid_until_.try_emplace(cost.limit, turn).first->second;
+  paid = std::max(paid, turn) + cost.price;
   return turn;
 }
 
-void Budget::Charge(const Toll& toll) { Reserve(toll); }
+void Budget::Charge(const RateCost& cost) { Reserve(cost); }
 
-absl::Status Budget::Acquire(std::string_view quota, const std::vector<Toll>& tolls,
+absl::Status Budget::Acquire(std::string_view quota, const std::vector<RateCost>& costs,
                              const std::stop_token& stop) {
   const absl::Time deadline = clock_.Now() + kLongestWait;
   const auto wait = [&](absl::Time until) {
@@ -86,10 +88,10 @@ absl::Status Budget::Acquire(std::string_view quota, const std::vector<Toll>& to
   };
   // A pause may begin while this request waits its turn; it then queues again behind the pause.
   do {
-    RETURN_IF_ERROR(Check(quota, tolls, std::max(deadline - clock_.Now(), absl::ZeroDuration())));
+    RETURN_IF_ERROR(Check(quota, costs, std::max(deadline - clock_.Now(), absl::ZeroDuration())));
     RETURN_IF_ERROR(wait(closed_until()));
     // One limit at a time, so that a write's long wait books nothing that reads need meanwhile.
-    for (const Toll& toll : tolls) RETURN_IF_ERROR(wait(Reserve(toll)));
+    for (const RateCost& cost : costs) RETURN_IF_ERROR(wait(Reserve(cost)));
   } while (closed_until() > clock_.Now());
   return absl::OkStatus();
 }
@@ -97,11 +99,14 @@ absl::Status Budget::Acquire(std::string_view quota, const std::vector<Toll>& to
 void Budget::Record(std::string_view quota, const QuotaReport& report) {
   const absl::MutexLock lock(mu_);
   Window& window = windows_[quota];
-  if (report.window < window.id && clock_.Now() < window.reset) return;  // A late reply.
-  if (report.window != window.id) {
+  const absl::Time now = clock_.Now();
+  if (report.window < window.id && now < window.reset) return;  // A late reply.
+  // A reset that is long past says nothing of the present window.
+  if (report.reset < now - kLongestPause) return;
+  if (report.window != window.id || now >= window.reset + kLongestPause) {
     window = {.id = report.window,
-              .opened = clock_.Now(),
-              .reset = report.reset,
+              .opened = now,
+              .reset = std::min(report.reset, now + kLongestPause),
               .available = report.remaining};
   }
   window.remaining = report.remaining;
@@ -112,7 +117,7 @@ void Budget::Record(std::string_view quota, const QuotaReport& report) {
 
 absl::Status Budget::Pause(absl::Time until) {
   const absl::MutexLock lock(mu_);
-  paused_until_ = std::max(paused_until_, until);
+  paused_until_ = std::max(paused_until_, std::min(until, clock_.Now() + kLongestPause));
   return Refused(paused_until_);
 }
 
@@ -162,26 +167,15 @@ Pace Pace::Of(JsonView spec) {
   return pace;
 }
 
-std::vector<Toll> Pace::Tolls(bool write) const {
-  std::vector<Toll> tolls;
+std::vector<RateCost> Pace::Costs(bool write) const {
+  std::vector<RateCost> costs;
   if (write && writes_per_minute > 0) {
-    tolls.push_back({"spec.budget.writesPerMinute", absl::Minutes(1) / writes_per_minute});
+    costs.push_back({"spec.budget.writesPerMinute", absl::Minutes(1) / writes_per_minute});
   }
   if (requests_per_minute > 0) {
-    tolls.push_back({"spec.budget.requestsPerMinute", absl::Minutes(1) / requests_per_minute});
+    costs.push_back({"spec.budget.requestsPerMinute", absl::Minutes(1) / requests_per_minute});
   }
-  return tolls;
-}
-
-void CountRequest(std::string_view api, int http_status, bool throttled) {
-  const auto outcome = [&]() -> const char* {
-    if (throttled) return "throttled";
-    if (http_status == 0) return "no_reply";
-    if (http_status == 304) return "not_modified";
-    if (http_status < 400) return "success";
-    return http_status < 500 ? "client_error" : "server_error";
-  };
-  kRequests.Add({{"api", std::string(api)}, {"outcome", outcome()}});
+  return costs;
 }
 
 }  // namespace frugal::observe

@@ -19,9 +19,9 @@ namespace frugal::observe {
 
 // What one request pays at one named limit. A request passes once the time that earlier ones have
 // paid for is no more than `burst` ahead of now.
-struct Toll {
+struct RateCost {
   // At most `most` units in any `window`, a fifth of them at once.
-  static Toll Within(std::string_view limit, double units, double most, absl::Duration window);
+  static RateCost Within(std::string_view limit, double units, double most, absl::Duration window);
 
   std::string_view limit;
   absl::Duration price;
@@ -48,16 +48,17 @@ class Budget {
   ~Budget();
 
   // Blocks until the request may go, in order of arrival. Fails with ThrottledUntil or Cancelled.
-  absl::Status Acquire(std::string_view quota, const std::vector<Toll>& tolls,
+  absl::Status Acquire(std::string_view quota, const std::vector<RateCost>& costs,
                        const std::stop_token& stop) ABSL_LOCKS_EXCLUDED(mu_);
   // OK if such a request could go within `patience`, and otherwise ThrottledUntil.
-  absl::Status Check(std::string_view quota, const std::vector<Toll>& tolls,
+  absl::Status Check(std::string_view quota, const std::vector<RateCost>& costs,
                      absl::Duration patience) const ABSL_LOCKS_EXCLUDED(mu_);
   // Pays a price that is known only afterwards, such as the time that the server took.
-  void Charge(const Toll& toll) ABSL_LOCKS_EXCLUDED(mu_);
+  void Charge(const RateCost& cost) ABSL_LOCKS_EXCLUDED(mu_);
 
   void Record(std::string_view quota, const QuotaReport& report) ABSL_LOCKS_EXCLUDED(mu_);
-  // The API said to stop. Holds every request until `until`, and returns the error to report.
+  // The API said to stop. Holds every request until `until`, or for an hour at most, and returns
+  // the error to report.
   absl::Status Pause(absl::Time until) ABSL_LOCKS_EXCLUDED(mu_);
   // Likewise, where the API did not say for how long: `first`, doubling while it keeps refusing.
   absl::Status BackOff(absl::Duration first) ABSL_LOCKS_EXCLUDED(mu_);
@@ -76,8 +77,8 @@ class Budget {
   };
 
   absl::Time ClosedUntil(std::string_view quota) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
-  absl::Time Opens(const Toll& toll) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
-  absl::Time Reserve(const Toll& toll) ABSL_LOCKS_EXCLUDED(mu_);
+  absl::Time Opens(const RateCost& cost) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
+  absl::Time Reserve(const RateCost& cost) ABSL_LOCKS_EXCLUDED(mu_);
 
   Clock& clock_;
   const std::string owner_;
@@ -104,14 +105,11 @@ class Budgets {
 // What a config's `spec.budget` sets by hand.
 struct Pace {
   static Pace Of(JsonView spec);
-  std::vector<Toll> Tolls(bool write) const;
+  std::vector<RateCost> Costs(bool write) const;
 
   int requests_per_minute = 0;  // Zero means not set.
   int writes_per_minute = 0;
   int poll_percent = 50;
 };
-
-// Counts one request in frugal_external_requests_total. `http_status` is zero if none came.
-void CountRequest(std::string_view api, int http_status, bool throttled);
 
 }  // namespace frugal::observe

@@ -19,7 +19,7 @@ struct BudgetTest : ::testing::Test {
 TEST_F(BudgetTest, AWindowedLimitHoldsInEveryWindow) {
   std::vector<absl::Time> sent;
   while (sent.size() < 500) {
-    ASSERT_TRUE(budget.Acquire("", {Toll::Within("content", 1, 80, Minutes(1))}, {}).ok());
+    ASSERT_TRUE(budget.Acquire("", {RateCost::Within("content", 1, 80, Minutes(1))}, {}).ok());
     sent.push_back(clock.Now());
   }
   EXPECT_EQ(sent[15], start);

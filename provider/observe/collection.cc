@@ -20,6 +20,11 @@ constexpr absl::Duration kPatience = absl::Seconds(30);
 // So a stream of creates spends a quarter of its time listing.
 constexpr int kRecentForWalks = 3;
 
+std::string SlotHandle(const Key* key) {
+  if (key == nullptr) return std::string(kWholeHandle);
+  return key->listed_only ? "!" + Handle(*key) : Handle(*key);
+}
+
 bool Same(const ItemPtr& a, const ItemPtr& b) { return a == b || (a && b && *a == *b); }
 
 bool Matches(const Key& key, const ItemPtr& item) {
@@ -40,6 +45,10 @@ void Notify(Slot& slot, std::vector<Slot*>& changed) {
 
 }  // namespace
 
+bool InKeyOrder(const SlotPtr& a, const SlotPtr& b) {
+  return std::tie(a->key.id, a->key.name) < std::tie(b->key.id, b->key.name);
+}
+
 Collection::Collection(const Source& source, Scope scope, absl::Duration interval, absl::Time now)
     : source_(source),
       scope_(std::move(scope)),
@@ -56,7 +65,7 @@ Slot& Collection::Want(const Key* key, absl::Duration interval, absl::Time now) 
     interval_ = interval;
     next_poll_ = std::min(next_poll_, polled_at_ + Jitter(interval));
   }
-  SlotPtr& slot = slots_[key != nullptr ? Handle(*key) : std::string(kWholeHandle)];
+  SlotPtr& slot = slots_[SlotHandle(key)];
   if (slot == nullptr) {
     slot = std::make_shared<Slot>();
     slot->collection = this;
@@ -66,6 +75,7 @@ Slot& Collection::Want(const Key* key, absl::Duration interval, absl::Time now) 
       whole_ = slot.get();
     } else {
       slot->key = *key;
+      listed_only_ += key->listed_only ? 1 : 0;
     }
     const bool usable = listing_ != nullptr && now - listed_.time <= interval;
     if (usable &&
@@ -83,15 +93,16 @@ Slot& Collection::Want(const Key* key, absl::Duration interval, absl::Time now) 
 }
 
 void Collection::Drop(const Slot& slot) {
+  if (slot.key.listed_only) --listed_only_;
   if (slot.read == 0) --unread_;
-  const std::string handle = IsWhole(slot) ? std::string(kWholeHandle) : Handle(slot.key);
+  const std::string handle = SlotHandle(IsWhole(slot) ? nullptr : &slot.key);
   if (IsWhole(slot)) whole_ = nullptr;
   slots_.erase(handle);
   wanted_ = nullptr;
 }
 
 SlotPtr Collection::Share(const Slot& slot) const {
-  const auto found = slots_.find(IsWhole(slot) ? std::string(kWholeHandle) : Handle(slot.key));
+  const auto found = slots_.find(SlotHandle(IsWhole(slot) ? nullptr : &slot.key));
   return found != slots_.end() && found->second.get() == &slot ? found->second : nullptr;
 }
 
@@ -100,7 +111,7 @@ const Failure* Collection::FailureOf(const Slot& slot) const {
 }
 
 bool Collection::has_point_reads(const Slot& slot) const {
-  return source_.traits().point_cost > 0 && !IsWhole(slot);
+  return source_.traits().point_cost > 0 && !IsWhole(slot) && !slot.key.listed_only;
 }
 
 // True if a read that began at `moment` may not show our last write of this item.
@@ -170,6 +181,7 @@ std::vector<SlotPtr> Collection::Unread() const {
   for (const auto& [handle, slot] : slots_) {
     if (slot->read == 0) unread.push_back(slot);
   }
+  std::ranges::sort(unread, InKeyOrder);
   return unread;
 }
 
@@ -235,7 +247,7 @@ bool Collection::ListingIsCheaper(const std::vector<SlotPtr>& slots, PollType ty
 
 Walk Collection::BeginWalk() {
   walking_ = true;
-  Walk::Goal goal{.point_cost = source_.traits().point_cost};
+  Walk::Goal goal{.point_cost = listed_only_ > 0 ? 0 : source_.traits().point_cost};
   // New keys keep coming, so the ones after them will want the later pages.
   goal.everything = whole_ != nullptr || (spent_on_new_keys_ > 0 && unread_ > 0);
   if (wanted_ == nullptr) {
@@ -272,7 +284,8 @@ void Collection::EndWalk(const Walk& walk, Moment began, absl::Time now,
     total_pages_ = walk.estimated_pages();
     spent_on_new_keys_ = 0;
     // Wanted whole since this walk began, which must not pass for everything.
-    if (whole_ != nullptr && !listing_->complete()) whole_->distrusted = began.order;
+    if (whole_ != nullptr && !listing_->complete() && listing_->Doubt(nullptr).ok())
+      whole_->distrusted = began.order;
   }
   for (const auto& [handle, slot] : slots_) {
     if (slot->read == repeated && slot->read > slot->distrusted && slot->item != nullptr &&
@@ -289,7 +302,13 @@ void Collection::EndWalk(const Walk& walk, Moment began, absl::Time now,
 void Collection::ApplyListing(Slot& slot, std::vector<Slot*>& changed) {
   if (listed_.order <= std::max(slot.read, slot.distrusted)) return;
   const ItemPtr item = IsWhole(slot) ? nullptr : listing_->Find(slot.key);
-  if (item == nullptr && !listing_->complete()) return;
+  if (item == nullptr && !listing_->complete()) {
+    const absl::Status doubt = listing_->Doubt(IsWhole(slot) ? nullptr : &slot.key);
+    if (doubt.ok() || has_point_reads(slot)) return;
+    if (Fail(slot.failure, doubt, listed_, listed_.time)) Notify(slot, changed);
+    next_partial_poll_ = std::min(next_partial_poll_, slot.failure->retry_at);
+    return;
+  }
   bool differs = !Same(item, slot.item);
   if (IsWhole(slot)) {
     differs = std::exchange(whole_digest_, listing_->digest()) != listing_->digest();
@@ -309,7 +328,8 @@ void Collection::ApplyListing(Slot& slot, std::vector<Slot*>& changed) {
   }
   if (differs) slot.etag.clear();
   // A listing's miss is no answer to a point read that failed to confirm one.
-  const bool recovered = item != nullptr && std::exchange(slot.failure, nullptr) != nullptr;
+  const bool recovered = (item != nullptr || !has_point_reads(slot)) &&
+                         std::exchange(slot.failure, nullptr) != nullptr;
   if (differs || (recovered && slot.stalled)) Notify(slot, changed);
 }
 

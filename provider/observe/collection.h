@@ -72,6 +72,8 @@ struct Slot {
 };
 
 using SlotPtr = std::shared_ptr<Slot>;
+// So that the order of point reads does not depend on a hash table's.
+bool InKeyOrder(const SlotPtr& a, const SlotPtr& b);
 
 enum PollType : uint8_t {
   kFullPoll,
@@ -151,6 +153,7 @@ class Collection {
   std::shared_ptr<const WantedKeys> wanted_;         // Of `slots_`; null once they have changed.
   Slot* whole_ = nullptr;
   int unread_ = 0;
+  int listed_only_ = 0;
 
   std::shared_ptr<const Listing> listing_;
   Moment listed_;

@@ -27,7 +27,22 @@ size_t HashOfKey(const Key& key) {
 ItemPtr Listing::Find(const Key& key) const {
   const auto& index = key.id.empty() ? by_name_ : by_id_;
   const auto found = index.find(key.id.empty() ? key.name : key.id);
-  return found == index.end() ? nullptr : *found->second;
+  if (found == index.end()) return nullptr;
+  const auto repeat = repeated_.find((*found->second)->id);
+  return repeat != repeated_.end() && repeat->second ? nullptr : *found->second;
+}
+
+absl::Status Listing::Doubt(const Key* key) const {
+  if (repeated_.empty() || (key != nullptr && Find(*key) != nullptr)) return absl::OkStatus();
+  for (const auto& [id, differs] : repeated_) {
+    if (!differs) continue;
+    return absl::DataLossError(
+        absl::StrCat("the listing has different items with the ID \"", id,
+                     "\", so that ID is not unique; identify items by a field that is"));
+  }
+  return absl::DataLossError(
+      "the listing repeats items, so it may skip others; if this lasts, "
+      "have the API list them in an order that does not change");
 }
 
 std::vector<ItemPtr> Listing::Items() const {
@@ -49,6 +64,7 @@ void Listing::Add(std::shared_ptr<const KeptPage> page) {
   for (const ItemPtr& item : page->items) {
     const bool new_name = by_name_.emplace(item->name, &item).second;
     const bool new_id = !item->id.empty() && by_id_.emplace(item->id, &item).second;
+    if (!item->id.empty() && !new_id) repeated_[item->id] |= **by_id_.at(item->id) != *item;
     if (new_name) missing -= wanted_->count(HashOfName(item->name));
     if (new_id) missing -= wanted_->count(HashOfId(item->id));
     if (item->id.empty() ? new_name : new_id) {
@@ -105,7 +121,11 @@ void Walk::Take(absl::StatusOr<Page> page) {
     fresh->next_if_unchanged = page->next.empty() ? page->next_if_unchanged : page->next;
     fresh->items.reserve(page->items.size());
     for (Item& item : page->items) {
-      fresh->items.push_back(std::make_shared<const Item>(std::move(item)));
+      // Two listings are held while they are compared, and most of their items are the same.
+      ItemPtr old = previous_ != nullptr ? previous_->Find({item.id, item.name}) : nullptr;
+      fresh->items.push_back(old != nullptr && *old == item
+                                 ? std::move(old)
+                                 : std::make_shared<const Item>(std::move(item)));
     }
     kept = std::move(fresh);
     if (page->total_pages) total_pages_ = page->total_pages;

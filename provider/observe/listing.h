@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,8 +18,6 @@ namespace frugal::observe {
 
 inline constexpr int kMaxPages = 10'000;
 
-using ItemPtr = std::shared_ptr<const Item>;
-
 // One string per key, so that IDs and names can share a map.
 std::string IdHandle(std::string_view id);
 std::string NameHandle(std::string_view name);
@@ -30,12 +29,15 @@ size_t HashOfKey(const Key& key);
 
 class Listing {
  public:
-  // Null if no page that was read holds it.
+  // Null if no page that was read holds it, or different items have its ID.
   ItemPtr Find(const Key& key) const;
   // In the API's order, without the repeats that shifting pages cause.
   std::vector<ItemPtr> Items() const;
-  // The last page was reached.
-  bool complete() const { return complete_; }
+  // The last page was reached, and no ID came twice: pages that repeat one item may skip another.
+  bool complete() const { return complete_ && repeated_.empty(); }
+  // Why a listing that reached its end cannot say whether `key` exists, or what exists if that is
+  // null. OK if it can.
+  absl::Status Doubt(const Key* key) const;
   // Equal for equal sets of items.
   size_t digest() const { return digest_; }
 
@@ -55,6 +57,8 @@ class Listing {
   std::vector<size_t> missing_after_;  // Of `wanted_`, by page.
   absl::flat_hash_map<std::string_view, const ItemPtr*> by_id_;
   absl::flat_hash_map<std::string_view, const ItemPtr*> by_name_;
+  // The IDs that came twice, and whether with different contents.
+  std::map<std::string_view, bool> repeated_;
   size_t digest_ = 0;
   bool complete_ = false;
 };

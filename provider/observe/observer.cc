@@ -4,14 +4,19 @@
 #include <algorithm>
 #include <thread>
 
+#include "absl/strings/str_cat.h"
 #include "provider/base/log.h"
+#include "provider/base/status.h"
 #include "provider/observe/reader.h"
 
 namespace frugal::observe {
 namespace {
 
 // Each request takes the next page of every walk that is not done.
-void WalkTogether(const Source& source, Api& api, std::vector<Walk>& walks, Purpose purpose) {
+void WalkTogether(const Source& source, Api& api, std::vector<Walk>& walks, Purpose purpose,
+                  const Clock& clock) {
+  const absl::Duration longest = source.traits().longest_listing;
+  const absl::Time deadline = clock.Now() + longest;
   while (true) {
     std::vector<Walk*> going;
     std::vector<PageRequest> requests;
@@ -21,8 +26,15 @@ void WalkTogether(const Source& source, Api& api, std::vector<Walk>& walks, Purp
       requests.push_back(walk.Next());
     }
     if (going.empty()) return;
-    std::vector<absl::StatusOr<Page>> pages = source.ReadPages(api, requests, purpose);
-    for (size_t i = 0; i < going.size(); ++i) going[i]->Take(std::move(pages.at(i)));
+    auto pages = Catching([&]() -> absl::StatusOr<std::vector<absl::StatusOr<Page>>> {
+      if (clock.Now() < deadline) return source.ReadPages(api, requests, purpose);
+      return absl::DeadlineExceededError(absl::StrCat("the listing did not end within ",
+                                                      absl::FormatDuration(longest),
+                                                      "; narrow it, or check how the API pages"));
+    });
+    for (size_t i = 0; i < going.size(); ++i) {
+      going[i]->Take(pages.ok() ? std::move(pages->at(i)) : pages.status());
+    }
   }
 }
 
@@ -34,7 +46,7 @@ Observer::Observer(std::shared_ptr<Api> api, Clock& clock, Executor* poller, std
 Slot& Observer::Want(const Source& source, const Scope& scope, const Key* key,
                      absl::Duration interval) {
   const absl::Time now = clock_.Now();
-  CollectionPtr& collection = families_[&source].by_scope[scope.id].collection;
+  CollectionPtr& collection = sources_[&source].by_scope[scope.id].collection;
   if (collection == nullptr)
     collection = std::make_shared<Collection>(source, scope, interval, now);
   collection->set_hint(scope.hint);
@@ -43,7 +55,7 @@ Slot& Observer::Want(const Source& source, const Scope& scope, const Key* key,
   return slot;
 }
 
-const Failure* Observer::Load(Slot& slot, Freshness& freshness, bool rehearsal) {
+const Failure* Observer::Load(Slot& slot, Freshness& freshness, bool prefetching) {
   Collection& collection = *slot.collection;
   bool listed = false;
   while (true) {
@@ -58,8 +70,8 @@ const Failure* Observer::Load(Slot& slot, Freshness& freshness, bool rehearsal) 
       slot.stalled = true;
       return failure;
     }
-    if (rehearsal) {
-      if (slot.read == 0) families_[&collection.source()].wanted.insert(collection.scope().id);
+    if (prefetching) {
+      if (slot.read == 0) sources_[&collection.source()].wanted.insert(collection.scope().id);
       return nullptr;
     }
     const bool listing_failed = failure != nullptr && failure != slot.failure.get();
@@ -78,16 +90,16 @@ const Failure* Observer::Load(Slot& slot, Freshness& freshness, bool rehearsal) 
 
 // Takes along other collections that are wanted, as far as one request holds them.
 void Observer::ListWithWanted(Collection& collection) {
-  Family& family = families_[&collection.source()];
-  std::vector<CollectionPtr> batch = {family.by_scope.at(collection.scope().id).collection};
-  family.wanted.erase(collection.scope().id);
-  for (auto it = family.wanted.begin();
-       it != family.wanted.end() && std::ssize(batch) < collection.source().traits().batch;) {
-    const CollectionPtr& other = family.by_scope.at(*it).collection;
+  SourceState& state = sources_[&collection.source()];
+  std::vector<CollectionPtr> batch = {state.by_scope.at(collection.scope().id).collection};
+  state.wanted.erase(collection.scope().id);
+  for (auto it = state.wanted.begin();
+       it != state.wanted.end() && std::ssize(batch) < collection.source().traits().batch;) {
+    const CollectionPtr& other = state.by_scope.at(*it).collection;
     const std::vector<SlotPtr> unread = other->Unread();
     if (!other->walking() && !unread.empty() && other->ListingServes(*unread.front())) {
       batch.push_back(other);
-      it = family.wanted.erase(it);
+      it = state.wanted.erase(it);
     } else {
       ++it;
     }
@@ -97,17 +109,17 @@ void Observer::ListWithWanted(Collection& collection) {
 
 bool Observer::LoadOneWanted() {
   const absl::MutexLock lock(mu_);
-  for (auto& [source, family] : families_) {
-    if (family.wanted.empty()) continue;
-    const CollectionPtr collection = family.by_scope.at(*family.wanted.begin()).collection;
-    family.wanted.erase(family.wanted.begin());
+  for (auto& [source, state] : sources_) {
+    if (state.wanted.empty()) continue;
+    const CollectionPtr collection = state.by_scope.at(*state.wanted.begin()).collection;
+    state.wanted.erase(state.wanted.begin());
     for (const SlotPtr& slot : collection->Unread()) {
       // A subscriber of our own keeps the slot in its collection while the lock is released.
       if (collection->Share(*slot) == nullptr) continue;
       const bool pinned = slot->subscribers.insert(nullptr).second;
       if (!pinned) continue;
       Freshness any;
-      Load(*slot, any, /*rehearsal=*/false);
+      Load(*slot, any, /*prefetching=*/false);
       slot->subscribers.erase(nullptr);
       if (slot->subscribers.empty()) collection->Drop(*slot);
     }
@@ -120,7 +132,7 @@ bool Observer::LoadWanted(int threads) {
   size_t wanted = 0;
   {
     const absl::MutexLock lock(mu_);
-    for (const auto& [source, family] : families_) wanted += family.wanted.size();
+    for (const auto& [source, state] : sources_) wanted += state.wanted.size();
   }
   const auto load = [this] {
     while (LoadOneWanted()) {
@@ -139,7 +151,7 @@ void Observer::List(const std::vector<CollectionPtr>& batch, Purpose purpose) {
   walks.reserve(batch.size());
   for (const CollectionPtr& collection : batch) walks.push_back(collection->BeginWalk());
   mu_.unlock();
-  WalkTogether(source, *api_, walks, purpose);
+  WalkTogether(source, *api_, walks, purpose, clock_);
   mu_.lock();
   std::vector<Slot*> changed;
   for (size_t i = 0; i < batch.size(); ++i) {
@@ -167,12 +179,12 @@ void Observer::ReadOne(Slot& slot, Purpose purpose) {
   collection.CountPointRead(slot);
   slot.reading = true;
   mu_.unlock();
-  absl::StatusOr<PointRead> result = source.ReadOne(*api_, scope, key, etag, purpose);
-  if (result.ok() && !result->unchanged && !result->item && !known_missing) {
-    if (absl::Status readable = source.CheckReadable(*api_, scope, purpose); !readable.ok()) {
-      result = std::move(readable);
-    }
-  }
+  absl::StatusOr<PointRead> result = Catching([&]() -> absl::StatusOr<PointRead> {
+    ASSIGN_OR_RETURN(PointRead read, source.ReadOne(*api_, scope, key, etag, purpose));
+    if (!read.unchanged && !read.item && !known_missing)
+      RETURN_IF_ERROR(source.CheckReadable(*api_, scope, purpose));
+    return read;
+  });
   mu_.lock();
   slot.reading = false;
   std::vector<Slot*> changed;
@@ -195,7 +207,7 @@ void Observer::Publish(const std::vector<Slot*>& changed) {
 void Observer::Prompt(const Source& source, std::string_view scope_id, const Key* key) {
   if (scope_id.empty()) return PromptUnder(source, "", key);
   const absl::MutexLock lock(mu_);
-  const auto& by_scope = families_[&source].by_scope;
+  const auto& by_scope = sources_[&source].by_scope;
   if (const auto found = by_scope.find(scope_id); found != by_scope.end()) {
     found->second.collection->Prompt(key, Stamp());
     Requeue(*found->second.collection);
@@ -204,7 +216,7 @@ void Observer::Prompt(const Source& source, std::string_view scope_id, const Key
 
 void Observer::PromptUnder(const Source& source, std::string_view prefix, const Key* key) {
   const absl::MutexLock lock(mu_);
-  for (const auto& [id, tracked] : families_[&source].by_scope) {
+  for (const auto& [id, tracked] : sources_[&source].by_scope) {
     if (!id.starts_with(prefix)) continue;
     tracked.collection->Prompt(key, Stamp());
     Requeue(*tracked.collection);
@@ -220,8 +232,8 @@ Observer::Stats Observer::stats() const {
   const absl::MutexLock lock(mu_);
   const absl::Time now = clock_.Now();
   Stats stats{.stretched = now < stretched_until_};
-  for (const auto& [source, family] : families_) {
-    for (const auto& [id, tracked] : family.by_scope) {
+  for (const auto& [source, state] : sources_) {
+    for (const auto& [id, tracked] : state.by_scope) {
       const Collection& collection = *tracked.collection;
       if (collection.unused()) continue;
       stats.oldest_snapshot = std::max(stats.oldest_snapshot, now - collection.refreshed_at());

@@ -45,7 +45,7 @@ class Observer : public std::enable_shared_from_this<Observer> {
   void PromptUnder(const Source& source, std::string_view prefix, const Key* key)
       ABSL_LOCKS_EXCLUDED(mu_);
 
-  // Reads, in as few requests as it can, what rehearsing Readers have asked for. Returns false if
+  // Reads, in as few requests as it can, what prefetching Readers have asked for. Returns false if
   // there was nothing to read.
   bool LoadWanted(int threads) ABSL_LOCKS_EXCLUDED(mu_);
 
@@ -69,7 +69,7 @@ class Observer : public std::enable_shared_from_this<Observer> {
     bool polling = false;
   };
   // The collections of one source.
-  struct Family {
+  struct SourceState {
     absl::flat_hash_map<std::string, Tracked> by_scope;
     std::array<absl::btree_set<std::pair<absl::Time, std::string>>, 2> by_due;  // By PollType.
     absl::btree_set<std::string> wanted;
@@ -77,7 +77,7 @@ class Observer : public std::enable_shared_from_this<Observer> {
 
   struct Turn {
     absl::Time when = absl::InfiniteFuture();
-    Family* family = nullptr;
+    SourceState* state = nullptr;
     PollType type = kFullPoll;
   };
 
@@ -94,9 +94,9 @@ class Observer : public std::enable_shared_from_this<Observer> {
   Moment Stamp() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_) { return {++order_, clock_.Now()}; }
   Slot& Want(const Source& source, const Scope& scope, const Key* key, absl::Duration interval)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
-  // Returns the failure in the way, if any. Blocks, unless `rehearsal`. Lowers `freshness` to what
-  // it has accepted.
-  const Failure* Load(Slot& slot, Freshness& freshness, bool rehearsal)
+  // Returns the failure in the way, if any. Blocks, unless `prefetching`. Lowers `freshness` to
+  // what it has accepted.
+  const Failure* Load(Slot& slot, Freshness& freshness, bool prefetching)
       ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
   bool LoadOneWanted() ABSL_LOCKS_EXCLUDED(mu_);
   void ListWithWanted(Collection& collection) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
@@ -127,7 +127,7 @@ class Observer : public std::enable_shared_from_this<Observer> {
   mutable absl::Mutex mu_;
   absl::CondVar read_ended_;
   Order order_ ABSL_GUARDED_BY(mu_) = 0;
-  absl::node_hash_map<const Source*, Family> families_ ABSL_GUARDED_BY(mu_);
+  absl::node_hash_map<const Source*, SourceState> sources_ ABSL_GUARDED_BY(mu_);
   std::array<std::shared_ptr<Executor::Task>, kConcurrentReads> pollers_ ABSL_GUARDED_BY(mu_);
   std::array<bool, kConcurrentReads> poller_busy_ ABSL_GUARDED_BY(mu_) = {};
   Round round_ ABSL_GUARDED_BY(mu_);

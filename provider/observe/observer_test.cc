@@ -196,7 +196,7 @@ TEST_F(ObserverTest, RehearsedCollectionsShareRequestsFromTheStart) {
   Fill(1);
   for (int scope = 0; scope < 40; ++scope) {
     Reader reader(observer, resources[scope].subscription, Minutes(1));
-    reader.Rehearse();
+    reader.Prefetch();
     EXPECT_TRUE(IsPending(reader.Find(kBatched, {absl::StrCat(scope)}, {.id = "0"}).status()));
   }
   EXPECT_TRUE(observer->LoadWanted(1));

@@ -37,16 +37,16 @@ class Observer::Poller : public Executor::Task {
 };
 
 void Observer::Requeue(const Collection& collection) {
-  Family& family = families_[&collection.source()];
+  SourceState& state = sources_[&collection.source()];
   const std::string& id = collection.scope().id;
-  const auto found = family.by_scope.find(id);
-  if (found == family.by_scope.end() || found->second.collection.get() != &collection) return;
+  const auto found = state.by_scope.find(id);
+  if (found == state.by_scope.end() || found->second.collection.get() != &collection) return;
   Tracked& tracked = found->second;
   bool first = false;
   for (const PollType type : {kFullPoll, kPartialPoll}) {
     const absl::Time due = tracked.polling ? absl::InfiniteFuture() : collection.Due(type);
     if (due == tracked.queued_for[type]) continue;
-    auto& queue = family.by_due[type];
+    auto& queue = state.by_due[type];
     queue.erase({std::exchange(tracked.queued_for[type], due), id});
     if (due == absl::InfiniteFuture()) continue;
     queue.emplace(due, id);
@@ -72,10 +72,10 @@ Observer::Turn Observer::NextPoll() {
   const absl::Time now = clock_.Now();
   Turn next;
   absl::Time next_due = absl::InfiniteFuture();
-  for (auto& [source, family] : families_) {
+  for (auto& [source, state] : sources_) {
     for (const PollType type : {kFullPoll, kPartialPoll}) {
-      if (family.by_due[type].empty()) continue;
-      const Collection& first = *family.by_scope.at(family.by_due[type].begin()->second).collection;
+      if (state.by_due[type].empty()) continue;
+      const Collection& first = *state.by_scope.at(state.by_due[type].begin()->second).collection;
       const absl::Time due = DueInRound(first, type);
       const absl::Time allowed = type == kFullPoll ? source->NextPollAllowed(*api_) : due;
       const absl::Duration interval = first.interval();
@@ -85,7 +85,7 @@ Observer::Turn Observer::NextPoll() {
       }
       const absl::Time when = std::max({now, due, allowed});
       if (std::pair(when, due) < std::pair(next.when, next_due)) {
-        next = {when, &family, type};
+        next = {when, &state, type};
         next_due = due;
       }
     }
@@ -106,11 +106,11 @@ void Observer::ArmPoller() {
 // The collection that is due, and others that are nearly due if one request can read them all.
 // They then fall due together, so batches fill up and stay full.
 std::vector<Observer::CollectionPtr> Observer::TakeDue(const Turn& turn, absl::Time now) {
-  Family& family = *turn.family;
+  SourceState& state = *turn.state;
   std::vector<CollectionPtr> batch;
-  while (!family.by_due[turn.type].empty()) {
-    const std::string id = family.by_due[turn.type].begin()->second;
-    Tracked& tracked = family.by_scope.at(id);
+  while (!state.by_due[turn.type].empty()) {
+    const std::string id = state.by_due[turn.type].begin()->second;
+    Tracked& tracked = state.by_scope.at(id);
     const CollectionPtr collection = tracked.collection;
     const bool early = !batch.empty() && turn.type == kFullPoll;
     const absl::Time due = DueInRound(*collection, turn.type);
@@ -118,8 +118,8 @@ std::vector<Observer::CollectionPtr> Observer::TakeDue(const Turn& turn, absl::T
     tracked.polling = true;
     Requeue(*collection);
     if (collection->unused() && !collection->walking()) {
-      family.wanted.erase(id);
-      family.by_scope.erase(id);
+      state.wanted.erase(id);
+      state.by_scope.erase(id);
       continue;
     }
     if (turn.type == kFullPoll) round_.Admit(now, collection->interval());
@@ -140,7 +140,7 @@ void Observer::Poll(size_t poller) {
     Refresh(batch, turn.type);
     poller_busy_[poller] = false;
     for (const CollectionPtr& collection : batch) {
-      turn.family->by_scope.at(collection->scope().id).polling = false;
+      turn.state->by_scope.at(collection->scope().id).polling = false;
       Requeue(*collection);
     }
   }
@@ -151,9 +151,9 @@ void Observer::PollOnce(int threads) {
   std::vector<std::vector<CollectionPtr>> batches;
   {
     const absl::MutexLock lock(mu_);
-    for (const auto& [source, family] : families_) {
+    for (const auto& [source, state] : sources_) {
       int taken = 0;
-      for (const auto& [id, tracked] : family.by_scope) {
+      for (const auto& [id, tracked] : state.by_scope) {
         if (tracked.collection->unused()) continue;
         if (taken++ % source->traits().batch == 0) batches.emplace_back();
         batches.back().push_back(tracked.collection);
@@ -184,6 +184,10 @@ void Observer::Refresh(const std::vector<CollectionPtr>& batch, PollType type) {
   }
   if (!to_list.empty()) List(to_list, Purpose::kPoll);
   // Whatever the listing left open, or everything if there was none.
+  std::erase_if(due, [&](const SlotPtr& slot) {
+    return slot->read >= began.order && slot->failure == nullptr;
+  });
+  std::ranges::stable_sort(due, InKeyOrder);
   for (const SlotPtr& slot : due) {
     const Collection& collection = *slot->collection;
     while (slot->reading) read_ended_.Wait(&mu_);

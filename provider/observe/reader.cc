@@ -18,12 +18,12 @@ absl::Status Retried(absl::Status status, bool lasting) {
   return status;
 }
 
-absl::StatusOr<Record> Parse(const Item& item) {
+}  // namespace
+
+absl::StatusOr<Record> Record::Of(const Item& item) {
   ASSIGN_OR_RETURN(json::object fields, ParseJsonObject(item.fields));
   return Record{.id = item.id, .name = item.name, .fields = std::move(fields)};
 }
-
-}  // namespace
 
 bool IsRetriedByObserver(const absl::Status& status) {
   return status.GetPayload(kRetriedPayload).has_value();
@@ -70,7 +70,7 @@ Reader::Reader(std::shared_ptr<Observer> observer, Subscription& subscription,
 
 Reader::~Reader() {
   const absl::MutexLock lock(observer_.mu_);
-  subscription_.reading_ = rehearsal_;  // The real pass is still to come.
+  subscription_.reading_ = prefetching_;  // The real pass is still to come.
   bool outdated = false;
   auto& all = subscription_.held_;
   for (auto held = all.begin(); held != all.end();) {
@@ -116,7 +116,7 @@ absl::StatusOr<Slot*> Reader::Read(const Source& source, const Scope& scope, con
   } else if (misses == Misses::kConfirmed) {
     freshness.confirmed_after = 0;
   }
-  const Failure* const failure = observer_.Load(slot, freshness, rehearsal_);
+  const Failure* const failure = observer_.Load(slot, freshness, prefetching_);
 
   Subscription::Held& held =
       *std::ranges::find(subscription_.held_, &slot, &Subscription::Held::slot);
@@ -142,7 +142,7 @@ absl::StatusOr<std::optional<Record>> Reader::Lookup(const Source& source, const
     item = slot->item;
   }
   if (item == nullptr) return std::nullopt;
-  return Parse(*item);
+  return Record::Of(*item);
 }
 
 absl::StatusOr<std::optional<Record>> Reader::Find(const Source& source, const Scope& scope,
@@ -160,18 +160,20 @@ absl::StatusOr<std::optional<Record>> Reader::Peek(const Source& source, const S
   return Lookup(source, scope, key, /*own=*/false, Misses::kHinted);
 }
 
+absl::StatusOr<std::vector<ItemPtr>> Reader::AllAsText(const Source& source, const Scope& scope,
+                                                       bool own) {
+  const absl::MutexLock lock(observer_.mu_);
+  ASSIGN_OR_RETURN(const Slot* slot, Read(source, scope, nullptr, own, misses_));
+  return slot->collection->Items();
+}
+
 absl::StatusOr<std::vector<Record>> Reader::All(const Source& source, const Scope& scope,
                                                 bool own) {
-  std::vector<ItemPtr> items;
-  {
-    const absl::MutexLock lock(observer_.mu_);
-    ASSIGN_OR_RETURN(const Slot* slot, Read(source, scope, nullptr, own, misses_));
-    items = slot->collection->Items();
-  }
+  ASSIGN_OR_RETURN(const std::vector<ItemPtr> items, AllAsText(source, scope, own));
   std::vector<Record> records;
   records.reserve(items.size());
   for (const ItemPtr& item : items) {
-    ASSIGN_OR_RETURN(records.emplace_back(), Parse(*item));
+    ASSIGN_OR_RETURN(records.emplace_back(), Record::Of(*item));
   }
   return records;
 }

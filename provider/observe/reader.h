@@ -20,6 +20,8 @@ struct Slot;
 
 // An Item, parsed.
 struct Record {
+  static absl::StatusOr<Record> Of(const Item& item);
+
   std::string id;
   std::string name;
   json::object fields;
@@ -93,9 +95,13 @@ class Reader {
   absl::StatusOr<std::vector<Record>> All(const Source& source, const Scope& scope,
                                           bool own = true);
 
+  // Likewise, for a caller that keeps only some, and so need not parse them all at once.
+  absl::StatusOr<std::vector<ItemPtr>> AllAsText(const Source& source, const Scope& scope,
+                                                 bool own);
+
   void StartOver(Misses misses);
   // Reads never block: what is not known yet is pending, and Observer::LoadWanted reads it.
-  void Rehearse() { rehearsal_ = true; }
+  void Prefetch() { prefetching_ = true; }
   // From here on, only reads that begin later count.
   void DistrustAll();
   // The resource was written, or may have been: what Find and All returned must be read again.
@@ -113,7 +119,7 @@ class Reader {
   uint64_t began_ = 0;
   uint64_t read_after_ = 0;
   Misses misses_ = Misses::kConfirmed;
-  bool rehearsal_ = false;
+  bool prefetching_ = false;
 };
 
 }  // namespace frugal::observe

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -35,6 +36,8 @@ struct Scope {
 struct Key {
   std::string id;
   std::string name;  // Case-folded, where the API ignores case.
+  // Only a listing may answer, even where the source has point reads.
+  bool listed_only = false;
 };
 
 struct Item {
@@ -46,6 +49,8 @@ struct Item {
 
   bool operator==(const Item&) const = default;
 };
+
+using ItemPtr = std::shared_ptr<const Item>;
 
 struct PageRequest {
   Scope scope;
@@ -82,6 +87,8 @@ class Source {
     absl::Duration read_lag = absl::Seconds(10);
     // The right to list is separate from the right to read one item.
     bool point_reads_if_denied = false;
+    // A listing that is not over by then fails.
+    absl::Duration longest_listing = absl::Minutes(30);
   };
 
   explicit Source(Traits traits) : traits_(traits) {}

@@ -20,7 +20,7 @@ export interface Call {
 export interface Reply {
   status?: number;
   headers?: Record<string, string>;
-  /** A string is sent as it is. */
+  /** A string or a Buffer is sent as it is. */
   body?: unknown;
 }
 
@@ -86,7 +86,10 @@ export class RestApi {
     this.calls.push(call);
     call.text = await text(request);
     const reply = await this.intercept(call, () => this.#serve(call));
-    const body = typeof reply.body === "string" ? reply.body : (JSON.stringify(reply.body) ?? "");
+    const body =
+      typeof reply.body === "string" || Buffer.isBuffer(reply.body)
+        ? reply.body
+        : (JSON.stringify(reply.body) ?? "");
     const etag = `"${createHash("sha1").update(body).digest("hex")}"`;
     call.status = reply.status ?? (headers["if-none-match"] === etag ? 304 : 200);
     response.writeHead(call.status, { etag, ...reply.headers }).end(body);

@@ -107,6 +107,13 @@ export class RestTenant extends CollectionTenant {
     return tenant;
   }
 
+  /** By the server's other name, which nothing says is the same server. */
+  override repoint(away: boolean): Promise<void> {
+    return this.reconfigure({
+      http: { baseURL: away ? this.api.url.replace("127.0.0.1", "localhost") : this.api.url },
+    });
+  }
+
   override externalRequests(): ExternalRequest[] {
     return this.api.calls.map(({ method, path, text }) => ({
       summary: `${method} ${path} ${text}`.trim(),
@@ -138,6 +145,12 @@ export class GrpcTenant extends CollectionTenant {
       ...options.config,
     });
     return tenant;
+  }
+
+  override repoint(away: boolean): Promise<void> {
+    return this.reconfigure({
+      grpc: { target: away ? `${this.server.target}-other` : this.server.target },
+    });
   }
 
   override externalRequests(): ExternalRequest[] {

@@ -173,8 +173,8 @@ describe("plan", { concurrency: 4 }, () => {
     const expected = [
       /^stdin:7: Repository default\/typo: spec.forProvider.descripton: .*did you mean description\?/,
       /loop: its references lead to a cycle/,
-      /clash: it already exists; to adopt it/,
-      /second: Repository default\/first manages the same/,
+      /clash: a Repository of that name already exists.*to adopt it/,
+      /second: .* already managed by Repository default\/first/,
       /lost: it cannot be created/,
     ];
     assert.equal(result.errors.length, expected.length, result.errors.join("\n"));
@@ -196,22 +196,30 @@ describe("plan", { concurrency: 4 }, () => {
     });
     const id = `${[...(github.org.repository("api")?.hooks.keys() ?? [])][0]}`;
     const plaintextValueSecretRef = { name: "elsewhere", key: "token" };
-    const result = await plan({}, [
-      secret("s", { credentials, url: `${HOOK_URL}-new` }),
-      {
-        apiVersion: API,
-        kind: "ClusterProviderConfig",
-        metadata: { name: "default" },
-        spec: { credentials: { source: "Secret", secretRef } },
-      },
-      object("RepositoryWebhook", "moved", hook("s"), id),
-      object("RepositoryWebhook", "new", hook("elsewhere")),
-      object("ActionsSecret", "new", {
-        repository: "api",
-        secretName: "N",
-        plaintextValueSecretRef,
-      }),
-    ]);
+    const previous = folderOf({
+      "old.json": [object("RepositoryWebhook", "moved", hook("s"), id)],
+    });
+    const result = await plan(
+      {},
+      [
+        secret("s", { credentials, url: `${HOOK_URL}-new` }),
+        {
+          apiVersion: API,
+          kind: "ClusterProviderConfig",
+          metadata: { name: "default" },
+          spec: { credentials: { source: "Secret", secretRef } },
+        },
+        object("RepositoryWebhook", "moved", hook("s"), id),
+        object("RepositoryWebhook", "new", hook("elsewhere")),
+        object("ActionsSecret", "new", {
+          repository: "api",
+          secretName: "N",
+          plaintextValueSecretRef,
+        }),
+      ],
+      "--previous",
+      previous,
+    );
     assert.deepEqual(result.errors, []);
     assert.deepEqual(actions(result), [
       "update RepositoryWebhook moved",

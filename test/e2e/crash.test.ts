@@ -130,22 +130,6 @@ describe("before a crash", { concurrency: true }, () => {
   it("an object comes to each write", async () => {
     await Promise.all(kinds.flatMap((kind) => OPERATIONS.map((op) => prepareCrashes(kind, op))));
   });
-
-  // It is here because it, too, mostly waits.
-  it("a watch whose connection is half open is replaced", async (t) => {
-    await eventually(() => assert.equal(gates.silenceWatches("teams"), 1));
-    const began = Date.now();
-    const team = await cluster.kube.create({
-      apiVersion: kinds[0].config.apiVersion,
-      kind: "Team",
-      metadata: { name: "unseen", namespace: "default" },
-      spec: { forProvider: { name: "Unseen" } },
-    });
-    await cluster.kube.until(team, isReady);
-    const seconds = (Date.now() - began) / 1000;
-    t.diagnostic(`noticed after ${seconds} s`);
-    assert.ok(seconds > 15, "the watch was not silenced");
-  });
 });
 
 describe("after a crash", { concurrency: true }, () => {

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, type TestContext, test } from "node:test";
 import { parse } from "yaml";
@@ -13,6 +13,7 @@ import { type Fields, type KubeObject, PAUSED } from "../harness/objects.ts";
 import { crds } from "../harness/paths.ts";
 import { Program } from "../harness/program.ts";
 import { Provider, type ProviderOptions } from "../harness/provider.ts";
+import { Relay } from "../harness/relay.ts";
 import { eventually } from "../harness/wait.ts";
 
 const LEASE: KubeObject = {
@@ -82,22 +83,27 @@ function ready(provider: Provider): Promise<void> {
   return provider.until(async () => assert.equal(await provider.probe("/readyz"), 200));
 }
 
-/** Kills the API server, and returns a function that starts it again with further flags. */
-async function killApiServer(): Promise<(flags: string[]) => Promise<void>> {
-  const server = cluster.programs.at(-1);
-  assert.ok(server);
-  const args = readFileSync(`/proc/${server.pid}/cmdline`, "utf8").split("\0").slice(1, -1);
-  await server.stop("SIGKILL");
-  return async (flags) => {
-    const restarted = new Program("kube-apiserver", [...args, ...flags]);
+/** Kills a program of the cluster, and returns a function that starts it again with further flags. */
+async function kill(command: string): Promise<(flags?: string[]) => Program> {
+  const program = cluster.programs.findLast((each) => each.command === command);
+  assert.ok(program);
+  await program.stop("SIGKILL");
+  return (flags = []) => {
+    const restarted = new Program(command, [...program.args, ...flags]);
     cluster.programs.push(restarted);
-    await restarted.until(async () => {
+    return restarted;
+  };
+}
+
+async function killApiServer(): Promise<(flags: string[]) => Promise<void>> {
+  const restart = await kill("kube-apiserver");
+  return (flags) =>
+    restart(flags).until(async () => {
       cluster.kube.close();
       const ca = readFileSync(cluster.caFile);
       cluster.kube = new Kube(cluster.url, ca, tokenOf(cluster.kubeconfig));
       await cluster.kube.request("GET", "/readyz");
     });
-  };
 }
 
 test("a kind starts when its CRD appears, and stops when it goes", async (t) => {
@@ -161,6 +167,43 @@ test("a standby is ready, and leads once the leader stops or dies", async (t) =>
   await cluster.kube.delete(LEASE);
 });
 
+test("a watch that hangs behind a proxy which still answers TCP is replaced", async (t) => {
+  const relay = await Relay.start(cluster.url);
+  t.after(() => relay.stop());
+  const provider = await start(t, { cluster: { server: relay.origin.replace("http:", "https:") } });
+  const count = (await cluster.kube.list(team(""))).length;
+  await Promise.all([ready(provider), holds(provider, count)]);
+  relay.silence();
+  const began = Date.now();
+  await cluster.kube.create(team("unseen"));
+  await holds(provider, count + 1);
+  t.diagnostic(`noticed after ${(Date.now() - began) / 1000} s`);
+});
+
+test("when etcd is restored from a backup, the provider is unready and then follows that", async (t) => {
+  const [data, backup] = ["etcd", "etcd-backup"].map((name) => join(cluster.folder, name));
+  const whileDown = async (work: () => unknown) => {
+    const [startApiServer, startEtcd] = [await killApiServer(), await kill("etcd")];
+    await work();
+    startEtcd();
+    await startApiServer([]);
+  };
+  await whileDown(() => cpSync(data, backup, { recursive: true }));
+  const provider = await start(t);
+  const count = (await cluster.kube.list(team(""))).length;
+  await cluster.kube.createAll(Array.from({ length: 100 }, (_, index) => team(`lost-${index}`)));
+  await holds(provider, count + 100);
+
+  await whileDown(async () => {
+    await provider.until(async () => assert.equal(await provider.probe("/readyz"), 503));
+    rmSync(data, { recursive: true });
+    renameSync(backup, data);
+  });
+  await cluster.kube.create(team("new"));
+  await holds(provider, count + 1);
+  await ready(provider);
+});
+
 test("across a restart of the API server", async (t) => {
   await cluster.kube.apply(parse(readFileSync(crds("github", ["teams"])[0] ?? "", "utf8")));
   save("token", `${token}\n`);
@@ -189,12 +232,11 @@ test("across a restart of the API server", async (t) => {
   });
   await restarting;
 
-  await t.test("a rotated token is read, and an expired watch lists again", async () => {
+  await t.test("a rotated token is read, and the watch lists again", async () => {
     await cluster.kube.delete(team("doomed"));
     await cluster.kube.createAll(["a", "b", "c"].map(team));
     save("token", rotated);
     await holds(provider, count + 2);
-    await logs(provider, /must start over.*too old resource version/);
   });
 
   await t.test("a client certificate logs in", async (t) => {

@@ -1,5 +1,5 @@
 // GitHub's credentials JSON, and AWS credentials files.
-#include "provider/github/credentials.h"
+#include "provider/backends/github/client/credentials.h"
 
 #include <algorithm>
 #include <string>
@@ -8,7 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "provider/iam/credentials_file.h"
+#include "provider/backends/aws/client/credentials_file.h"
 #include "test/fuzz/fuzzer.h"
 
 namespace frugal::fuzz {

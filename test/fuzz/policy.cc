@@ -3,8 +3,8 @@
 
 #include "absl/log/check.h"
 #include "absl/strings/str_replace.h"
-#include "provider/iam/document.h"
-#include "provider/iam/pattern.h"
+#include "provider/backends/aws/rules/document.h"
+#include "provider/backends/aws/rules/pattern.h"
 #include "test/fuzz/fuzzer.h"
 
 namespace frugal::fuzz {
@@ -25,12 +25,12 @@ void TryDocument(std::string_view text) {
 void TryPattern(std::string_view text, std::string_view glob) {
   const absl::StatusOr<iam::Pattern> pattern = iam::Pattern::Parse(text);
   if (!pattern.ok()) return;
-  const iam::Place place{"prod", "team", "web", "123456789012", "aws", "us-east-1"};
-  const bool overlaps = pattern->Overlaps(glob, place);
-  CHECK(overlaps || !pattern->Covers(glob, place));
+  const iam::Placeholders placeholders{"prod", "team", "web", "123456789012", "aws", "us-east-1"};
+  const bool overlaps = pattern->Overlaps(glob, placeholders);
+  CHECK(overlaps || !pattern->Covers(glob, placeholders));
   // A wildcard that stands for a forbidden value is forbidden too.
   const std::string instance = absl::StrReplaceAll(glob, {{"*", "a"}, {"?", "b"}});
-  CHECK(overlaps || !pattern->Covers(instance, place));
+  CHECK(overlaps || !pattern->Covers(instance, placeholders));
 }
 
 }  // namespace

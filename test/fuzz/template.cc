@@ -1,5 +1,5 @@
 // A Mirror's template, and the item that fills it in.
-#include "provider/collection/mirror/template.h"
+#include "provider/mirror/template.h"
 
 #include <string>
 
@@ -23,14 +23,14 @@ void Try(std::string_view input) {
   const absl::StatusOr<json::object> manifest = ParseJsonObject(manifest_text);
   const absl::StatusOr<json::value> item = ParseJson(item_text);
   if (!manifest.ok() || !item.ok()) return;
-  const absl::StatusOr<collection::Template> parsed = collection::Template::Parse(*manifest, "own");
+  const absl::StatusOr<mirror::Template> parsed = mirror::Template::Parse(*manifest, "own");
   // The caller refuses a type that is not literally on its list.
   if (!parsed.ok() || absl::StrContains(parsed->api_version(), '$') ||
       absl::StrContains(parsed->kind(), '$')) {
     return;
   }
   const absl::StatusOr<std::string> name = parsed->NameFor(*item);
-  const absl::StatusOr<collection::Rendered> rendered = parsed->Render(*item);
+  const absl::StatusOr<mirror::Rendered> rendered = parsed->Render(*item);
   if (!rendered.ok()) return;
 
   // An item chooses values, and never what is made or where.

@@ -26,6 +26,11 @@ export function externalName(object: KubeObject): string | undefined {
   return object.metadata.annotations?.[EXTERNAL_NAME];
 }
 
+/** Which resource the object is bound to. */
+export function boundId(object: KubeObject): string | undefined {
+  return object.metadata.annotations?.["frugal.crossplane.io/id"];
+}
+
 /** The condition of this type, unless it speaks of an earlier spec. */
 export function condition(object: KubeObject, type: string): Condition | undefined {
   const conditions: Condition[] = object.status?.conditions ?? [];

@@ -56,10 +56,14 @@ export class Program {
   readonly exited: Promise<number | null>;
   /** Rejects, with the end of the log, if the program ends without `stop`. Never resolves. */
   readonly crashed: Promise<never>;
+  readonly command: string;
+  readonly args: string[];
   readonly #child: ChildProcess;
   #stopping = false;
 
   constructor(command: string, args: string[], env: NodeJS.ProcessEnv = {}) {
+    this.command = command;
+    this.args = args;
     const child = spawn(command, args, {
       env: { ...process.env, ...env },
       stdio: ["ignore", "pipe", "pipe"],

@@ -6,7 +6,7 @@ export class Relay {
   origin = "";
   /** While true, a new connection is accepted and never answered. */
   dead = false;
-  /** Connections that have sent something while silenced, and those that have since given up. */
+  /** Silenced connections that have sent something since, and those that have given up. */
   readonly unanswered = { asked: 0, abandoned: 0 };
   readonly #clients = new Set<Socket>();
   readonly #upstreams = new Map<Socket, Socket>();
@@ -54,9 +54,8 @@ export class Relay {
   }
 
   #ignore(client: Socket): void {
-    client.resume().once("data", () => {
-      this.unanswered.asked++;
-      client.on("close", () => this.unanswered.abandoned++);
-    });
+    // One that is silenced in the middle of a request sends nothing more before it gives up.
+    client.resume().once("data", () => this.unanswered.asked++);
+    client.on("close", () => this.unanswered.abandoned++);
   }
 }

@@ -1,6 +1,13 @@
 // The life that every managed kind must be able to lead, whatever its API.
 import assert from "node:assert/strict";
-import { externalName, FINALIZER, type Fields } from "./objects.ts";
+import {
+  boundId,
+  condition,
+  externalName,
+  FINALIZER,
+  type Fields,
+  type KubeObject,
+} from "./objects.ts";
 import type { Tenant } from "./tenant.ts";
 import { eventually } from "./wait.ts";
 
@@ -20,6 +27,8 @@ export interface Subject {
   drift(): unknown | Promise<unknown>;
   /** The kind has no value to change, so `drift` deletes the resource. */
   driftDeletes?: boolean;
+  /** Its parent always has one, so it is taken over and never created. */
+  alwaysExists?: boolean;
   /** Makes the resource as `forProvider` declares it, and returns its external name. */
   seed(): string | Promise<string>;
 }
@@ -28,18 +37,28 @@ function becomes(subject: Subject, expected: unknown): Promise<void> {
   return eventually(async () => assert.deepEqual(await subject.read(), expected));
 }
 
+/** A declared field that no source reads would never be repaired. */
+async function hasNoUnknownField(tenant: Tenant, object: KubeObject): Promise<void> {
+  assert.doesNotMatch(
+    condition(await tenant.kube.get(object), "UpToDate")?.message ?? "",
+    /cannot be read/,
+  );
+}
+
 async function createToDelete(tenant: Tenant, subject: Subject): Promise<void> {
   const object = await tenant.provision(subject.kind, "subject", subject.forProvider);
   assert.deepEqual(await subject.read(), subject.created);
   assert.deepEqual(object.metadata.finalizers, [FINALIZER]);
-  assert.ok(object.metadata.annotations["crossplane.io/external-create-succeeded"]);
+  const created = object.metadata.annotations["crossplane.io/external-create-succeeded"];
+  assert.equal(Boolean(created), !subject.alwaysExists);
   assert.ok(externalName(object));
   assert.equal(object.status.atProvider.id, externalName(object));
-  await tenant.event(object, "CreatedExternalResource");
+  if (created) await tenant.event(object, "CreatedExternalResource");
 
   await tenant.settle();
   await tenant.staysUntouched();
   assert.deepEqual(tenant.writesTo(object), []);
+  await hasNoUnknownField(tenant, object);
 
   await subject.drift();
   await becomes(subject, subject.created);
@@ -49,6 +68,7 @@ async function createToDelete(tenant: Tenant, subject: Subject): Promise<void> {
   await tenant.edit(object, subject.edit);
   await becomes(subject, subject.edited);
   await tenant.ready(object);
+  await hasNoUnknownField(tenant, object);
 
   await tenant.remove(object);
   assert.equal(await subject.read(), undefined);
@@ -85,8 +105,56 @@ async function observeToOrphan(tenant: Tenant, subject: Subject): Promise<void> 
   assert.deepEqual(await subject.read(), subject.created);
 }
 
+async function whatPeopleDo(tenant: Tenant, subject: Subject): Promise<void> {
+  const { kind, forProvider } = subject;
+  const manifest = tenant.manifest(kind, "subject", forProvider);
+  let object = await tenant.provision(kind, "subject", forProvider);
+  await tenant.settle();
+  const id = boundId(await tenant.kube.get(object));
+  const keepsItsResource = async (): Promise<void> => {
+    await tenant.ready(object);
+    await tenant.settle();
+    assert.equal(boundId(await tenant.kube.get(object)), id);
+    assert.deepEqual(await subject.read(), subject.created);
+  };
+
+  await tenant.kube.apply(manifest);
+  await tenant.annotate(object, { "crossplane.io/external-name": "another" });
+  await tenant.reports(object, "ExternalNameIgnored=True", /start-afresh/);
+  await tenant.annotate(object, { "crossplane.io/external-name": null });
+  await tenant.kube.until(object, externalName);
+  await tenant.staysUntouched();
+
+  // A copy clashes or, where the object's own name is the resource's, makes another.
+  const copy = await tenant.createFrom(await tenant.kube.get(object), "copy");
+  assert.notEqual(boundId(await tenant.kube.until(copy, (now) => condition(now, "Synced"))), id);
+  await tenant.remove(copy);
+  await keepsItsResource();
+
+  const backup = await tenant.kube.get(object);
+  await tenant.lose(object);
+  object = await tenant.createFrom(backup, "subject");
+  await tenant.ready(object);
+  await tenant.staysUntouched();
+  await keepsItsResource();
+
+  const old = object;
+  object = await tenant.create(kind, "moved", forProvider, { externalName: externalName(backup) });
+  await tenant.remove(old);
+  await keepsItsResource();
+
+  await tenant.repoint(true);
+  await tenant.reports(object, "Synced=False", /its config now leads to/);
+  await tenant.edit(object, subject.edit);
+  await tenant.reports(object, "Synced=False", /its config now leads to/);
+  await tenant.staysUntouched();
+  await tenant.repoint(false);
+  await becomes(subject, subject.edited);
+}
+
 /** Run each with a fresh tenant and subject. */
 export const SCENARIOS: Record<string, (tenant: Tenant, subject: Subject) => Promise<void>> = {
   "create, settle, drift, edit, delete": createToDelete,
   "observe only, import, orphan": observeToOrphan,
+  "apply again, copy, restore, move, repoint": whatPeopleDo,
 };

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
 import { randomBytes } from "node:crypto";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import type { KubeWrite } from "./audit.ts";
 import { type Kube, KubeError } from "./kube.ts";
 import {
@@ -73,6 +76,11 @@ export abstract class Tenant {
 
   /** The provider's requests to the external API since `mark`. */
   abstract externalRequests(): ExternalRequest[];
+
+  /** Makes the config lead to another account, or back. Requests to that count as external ones. */
+  repoint(_away: boolean): Promise<void> {
+    throw new Error("This tenant has no other account");
+  }
 
   get kube(): Kube {
     return this.stage.cluster.kube;
@@ -167,6 +175,43 @@ export abstract class Tenant {
 
   annotate(object: KubeObject, annotations: Record<string, string | null>): Promise<KubeObject> {
     return this.kube.patch(object, { metadata: { annotations } });
+  }
+
+  /** Creates an object from `exported`, as `kubectl get -o yaml` gave it, with `forProvider` laid over it. */
+  async createFrom(
+    exported: KubeObject,
+    name: string,
+    forProvider: Fields = {},
+  ): Promise<KubeObject> {
+    const { apiVersion, kind, metadata, spec } = exported;
+    const { namespace, annotations, finalizers } = metadata;
+    const object = await this.kube.create({
+      apiVersion,
+      kind,
+      metadata: { name, namespace, annotations, finalizers },
+      spec: { ...spec, forProvider: { ...spec.forProvider, ...forProvider } },
+    });
+    this.#created.push(object);
+    return object;
+  }
+
+  /** Takes the object away with no word to the provider, as the loss of a cluster does. */
+  async lose(object: KubeObject): Promise<void> {
+    await this.kube.patch(object, {
+      metadata: { annotations: { [PAUSED]: "true" }, finalizers: null },
+    });
+    await this.remove(object);
+  }
+
+  /** Runs in a shell, exactly as printed, the command that a condition gives after `label`. */
+  async follow(object: KubeObject, label: string, type = "Synced"): Promise<void> {
+    const pattern = new RegExp(`${label}: \`([^\`]+)\``);
+    const commandIn = (now: KubeObject) => condition(now, type)?.message?.match(pattern)?.[1];
+    commandIn.toString = () => `${type} ${pattern}`;
+    const command = commandIn(await this.kube.until(object, commandIn)) ?? "";
+    const { kubeconfig, folder } = this.stage.cluster;
+    const own = { KUBECONFIG: kubeconfig, KUBECACHEDIR: join(folder, "kubectl") };
+    await promisify(execFile)("sh", ["-c", command], { env: { ...process.env, ...own } });
   }
 
   /** Deletes the object and waits until it is gone. */

@@ -92,7 +92,7 @@ export class Outside {
       const { status, body } = await this.#send(again);
       if (status >= 400) throw new Error(`Cannot replay ${write.method} ${write.path}: ${body}`);
       for (const [index, old] of (write.minted ?? []).entries()) {
-        present.set(old, again.minted?.[index]);
+        present.set(old, again.minted?.[index] ?? old);
       }
     }
     this.#replayingAt = undefined;
@@ -126,7 +126,7 @@ export class Outside {
     const { origin } = new URL(
       { github: this.github, iam: this.aws, collection: this.rest }[group].url,
     );
-    const headers =
+    const headers: Record<string, string> =
       group === "iam"
         ? {
             authorization: "AWS4-HMAC-SHA256 Credential=TEST/20270101/us-east-1/sts/aws4_request",

@@ -7,7 +7,7 @@ import { eventually } from "../../harness/wait.ts";
 import { tests, worker } from "./support.ts";
 
 const BLUE = { name: "blue", size: 3 };
-const ROW = {
+export const ROW = {
   kind: "Item",
   forProvider: worker(BLUE),
   created: 3,
@@ -66,7 +66,7 @@ export function itemTests(stage: Stage): void {
   rest("a name clash says how to adopt", {}, async (t) => {
     t.api.add({ name: "blue", size: 1 });
     const item = await t.create("Item", "blue", worker(BLUE));
-    await t.reports(item, "Synced=False", /already exists.*external-name to "1"/);
+    await t.reports(item, "Synced=False", /already exists.*external-name=1`/);
     await t.remove(item);
     assert.deepEqual(t.externalWrites(), []);
   });

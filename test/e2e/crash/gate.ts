@@ -3,7 +3,7 @@
 // From its chosen write on, nothing that the provider sends for an object arrives, so both APIs
 // stay as a crash at that write would leave them. The kill then takes the provider's memory.
 // Such requests are refused and not held, since a held one would block the writes of the others.
-import { execFileSync } from "node:child_process";
+
 import { once } from "node:events";
 import * as http from "node:http";
 import * as https from "node:https";
@@ -49,19 +49,10 @@ export interface Upstream {
   nameAt?(path: string): string | undefined;
 }
 
-/** Attaches a filter that accepts no packet to the socket that is descriptor 3. */
-const DROP_EVERY_PACKET = `
-import ctypes, socket, struct
-SO_ATTACH_FILTER, BPF_RET = 26, 6
-code = ctypes.create_string_buffer(struct.pack("HBBI", BPF_RET, 0, 0, 0))
-program = struct.pack("HP", 1, ctypes.addressof(code))
-socket.socket(fileno=3).setsockopt(socket.SOL_SOCKET, SO_ATTACH_FILTER, program)`;
-
 export class Gates {
   /** By object name. An object with none passes freely. */
   readonly histories = new Map<string, History>();
   readonly #servers: http.Server[] = [];
-  readonly #watches = new Map<http.ServerResponse, http.IncomingMessage>();
 
   /** Stands in front of a server, and returns the origin to use in its place. */
   async guard({ origin, ca, classify, nameAt }: Upstream): Promise<string> {
@@ -78,25 +69,13 @@ export class Gates {
         });
         if (!reply) return void outgoing.writeHead(400).end();
         outgoing.writeHead(reply.statusCode ?? 0, reply.headers).flushHeaders();
-        if (url.includes("watch=")) this.#watches.set(outgoing, reply);
-        pipeline(reply, outgoing, () => this.#watches.delete(outgoing));
+        pipeline(reply, outgoing, () => {});
       } catch {
         outgoing.destroy();
       }
     });
     this.#servers.push(server);
     return `http://127.0.0.1:${await listenOnLoopback(server)}`;
-  }
-
-  /** Leaves the watches of a resource half open: not even TCP keepalives are answered. */
-  silenceWatches(plural: string): number {
-    const matching = [...this.#watches].filter(([{ req }]) => req.url?.includes(`/${plural}?`));
-    for (const [outgoing, reply] of matching) {
-      reply.unpipe(outgoing);
-      const { fd } = (outgoing.socket as unknown as { _handle: { fd: number } })._handle;
-      execFileSync("python", ["-c", DROP_EVERY_PACKET], { stdio: ["ignore", "pipe", "pipe", fd] });
-    }
-    return matching.length;
   }
 
   stop(): void {

@@ -17,6 +17,11 @@ export function contents(test) {
     assert.equal(new Set(objects.map(({ kind }) => kind)).size, 17);
     await Promise.all(objects.map((object) => w.ready(object)));
     await w.settle();
+    // It found its user there, and so asks.
+    const membership = objects.find(({ kind }) => kind === "Membership");
+    await w.annotate(membership, {
+      "frugal.crossplane.io/approve-deletion": membership.metadata.uid,
+    });
     await Promise.all(objects.map((object) => w.remove(object)));
   });
 

@@ -56,7 +56,7 @@ const IN_API = { repository: "api" };
 const IN_PRODUCTION = { repository: "api", environment: "prod/eu" };
 const production = (api) => api.addEnvironment("prod/eu").actions;
 
-const ROWS = {
+export const ROWS = {
   Membership({ org, github }, _, context) {
     const bob = github.state.addUser("bob");
     const accepting = setInterval(() => org.invitationOf(bob) && org.acceptInvitation(bob), 50);
@@ -148,6 +148,7 @@ const ROWS = {
   IssueLabels(_, api) {
     const all = () => [...api.labels.values()].map(({ name, color }) => `${name} ${color}`);
     return {
+      alwaysExists: true,
       forProvider: { ...IN_API, label: [{ name: "kind/bug", color: "#AA0000" }] },
       created: ["kind/bug AA0000"],
       edit: { label: [{ name: "Kind/Bug", color: "00bb00", description: "Broken" }] },
@@ -178,13 +179,31 @@ const ROWS = {
     variable(org.actions.variables, { visibility: "all" }, ""),
 };
 
+/** They are never created or deleted, so the first scenario does not apply. */
+export const SINGLETONS = {
+  DefaultBranch(org) {
+    // It is named after its object, which the scenario calls "subject".
+    const { git, settings } = org.addRepository("subject");
+    git.addBranch("next");
+    return {
+      forProvider: { branch: "main" },
+      created: "main",
+      edit: { branch: "next" },
+      edited: "next",
+      read: () => settings.default_branch,
+      drift: () => Object.assign(settings, { default_branch: "next" }),
+      seed: () => "subject",
+    };
+  },
+};
+
 /** Those that hold data, and so are not taken over unasked. */
 const GUARDED = Object.keys(ROWS).filter(
   (kind) => !["Membership", "RepositoryCollaborator", "IssueLabels"].includes(kind),
 );
 const IN_REPOSITORY = Object.keys(ROWS).filter((kind) => !/^(Organization|Membership)/.test(kind));
 
-async function subjectsOf(w, kinds, context) {
+export async function subjectsOf(w, kinds, context) {
   await setValues(w, { one: "hush-one", two: "hush-two", url: `${HOOK_URL}\n`, key: `${KEY} me` });
   const api = w.org.addRepository("api");
   // Several rows would each make this environment anew.
@@ -214,19 +233,11 @@ export function kinds(test) {
     }
   }
 
-  // It is never created or deleted, so the other scenario does not apply.
-  test("DefaultBranch: observe only, import, orphan", (w) => {
-    const { git, settings } = w.org.addRepository("api");
-    git.addBranch("next");
-    return SCENARIOS["observe only, import, orphan"](w, {
-      kind: "DefaultBranch",
-      forProvider: { branch: "main" },
-      created: "main",
-      read: () => settings.default_branch,
-      drift: () => Object.assign(settings, { default_branch: "next" }),
-      seed: () => "api",
-    });
-  });
+  for (const [kind, row] of Object.entries(SINGLETONS)) {
+    for (const [steps, scenario] of Object.entries(SCENARIOS).slice(1)) {
+      test(`${kind}: ${steps}`, (w) => scenario(w, { kind, ...row(w.org) }));
+    }
+  }
 
   test("what holds data is not taken over without its external name", async (w) => {
     const subjects = await subjectsOf(w, GUARDED);
@@ -234,7 +245,11 @@ export function kinds(test) {
       subjects.map(async (each) => {
         const name = each.seed();
         const object = await w.create(each.kind, nameOf(each), each.forProvider);
-        await w.reports(object, "Synced=False", new RegExp(`already exists.*"${name}"`));
+        await w.reports(
+          object,
+          "Synced=False",
+          new RegExp(`already exists.*external-name='?${name}`),
+        );
         await w.remove(object);
       }),
     );

@@ -19,7 +19,7 @@ export function people(test) {
     assert.equal(w.org.invitationOf(bob), undefined);
   });
 
-  test("deleting a Membership expels only someone who was invited or named", async (w) => {
+  test("deleting a Membership expels unasked only someone who was invited or named", async (w) => {
     const [found, named, owner] = ["found", "named", "owner"].map((it) => w.org.addMember(it));
     w.org.members.set(owner, "admin");
     const objects = await Promise.all([
@@ -28,7 +28,10 @@ export function people(test) {
       w.provision("Membership", "owner", { username: "owner", downgradeOnDestroy: true }),
     ]);
     await w.staysUntouched();
-    await Promise.all(objects.map((object) => w.remove(object)));
+    await w.kube.delete(objects[0]);
+    await w.follow(objects[0], "To keep this one");
+    await Promise.all(objects.slice(1).map((object) => w.remove(object)));
+    await w.kube.gone(objects[0]);
     assert.deepEqual(
       [found, named, owner].map((user) => w.org.members.get(user)),
       ["member", undefined, "member"],

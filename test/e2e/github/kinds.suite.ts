@@ -1,7 +1,7 @@
 // One row per kind for the shared scenario. A row first makes what its resource depends on.
 import { SCENARIOS } from "../../harness/scenario.ts";
 
-const ROWS = {
+export const ROWS = {
   Repository: (org) => ({
     forProvider: { name: "api", description: "The API", allowAutoMerge: true },
     created: ["The API", true],

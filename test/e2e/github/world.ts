@@ -74,6 +74,11 @@ export class World extends Tenant {
     return this.kube.create({ ...this.config, metadata: { name }, spec: { credentials } });
   }
 
+  override repoint(away: boolean): Promise<void> {
+    if (!this.github.state.accounts.get("other")) this.github.state.addOrganization("other");
+    return this.setCredentials(credentialsFor(this.github, away ? { owner: "other" } : {}));
+  }
+
   /** Runs `body` with a second world on the same stage. */
   async beside(body: (other: World) => Promise<void>): Promise<void> {
     const other = await World.start(this.stage);

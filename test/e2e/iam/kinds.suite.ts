@@ -4,7 +4,7 @@ import { SCENARIOS, type Subject } from "../../harness/scenario.ts";
 import { eventually } from "../../harness/wait.ts";
 import { allow, type Declare, owner, tagParams, trust, type World } from "./world.ts";
 
-const SUBJECTS: Record<string, (world: World) => Promise<Subject>> = {
+export const SUBJECTS: Record<string, (world: World) => Promise<Subject>> = {
   Role: async (world) => ({
     kind: "Role",
     forProvider: { assumeRolePolicy: trust() },

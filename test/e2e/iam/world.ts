@@ -57,27 +57,38 @@ function documentIn(xml: string, name: string): Fields {
 export class World extends Tenant {
   readonly aws: Account;
 
-  private constructor(stage: Stage, aws: Account) {
+  readonly #moto: Moto;
+  #other: Account | undefined;
+
+  private constructor(stage: Stage, moto: Moto, aws: Account) {
     super(stage, "iam");
+    this.#moto = moto;
     this.aws = aws;
   }
 
   /** `config` is laid over the ClusterProviderConfig's spec. */
   static async start(stage: Stage, moto: Moto, config: Fields = {}): Promise<World> {
-    const world = new World(stage, await Account.start(moto));
+    const world = new World(stage, moto, await Account.start(moto));
     await world.open(CREDENTIALS, { endpoint: world.aws.url, clusterName: "test", ...config });
     return world;
+  }
+
+  override async repoint(away: boolean): Promise<void> {
+    this.#other ??= await Account.start(this.#moto);
+    await this.reconfigure({ endpoint: (away ? this.#other : this.aws).url });
   }
 
   /** Runs `body`, checks that the documented policy allows all that was sent, and closes. */
   override async run(body: () => Promise<void>): Promise<void> {
     try {
       await super.run(body);
+      assert.deepEqual(this.#other?.requests.filter(({ write }) => write) ?? [], []);
       const policy = leastPolicy();
       for (const action of this.aws.actions) assert.ok(policy.includes(`"iam:${action}"`), action);
     } finally {
       await this.close();
       this.aws.stop();
+      this.#other?.stop();
     }
   }
 

@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
-import { execFile } from "node:child_process";
-import { join } from "node:path";
-import { promisify } from "node:util";
+
 import { condition, isReady } from "../../harness/objects.ts";
 import { eventually } from "../../harness/wait.ts";
 
@@ -31,15 +29,10 @@ function untilHeld(w, scope, count) {
   });
 }
 
-/** Runs in a shell, exactly as printed, the command that the condition gives after `label`. */
-async function follow({ stage: { cluster } }, object, label) {
-  const [, command] = heldMessage(object)[0].match(new RegExp(`${label}: \`([^\`]+)\``));
-  const own = { KUBECONFIG: cluster.kubeconfig, KUBECACHEDIR: join(cluster.folder, "kubectl") };
-  await promisify(execFile)("sh", ["-c", command], { env: { ...process.env, ...own } });
-}
-
 export function brake(test, stage) {
-  test("deleting a namespace of 100 repositories deletes 10, until approved", async (w) => {
+  test("under a limit of 10, deleting a namespace of 100 repositories deletes 10, until approved", {
+    config: { deletionLimit: { count: 10 } },
+  }, async (w) => {
     const { namespace, scope } = await populate(w, 100);
     w.github.options.latencyMs = 50;
     await w.kube.delete(namespace);
@@ -56,13 +49,13 @@ export function brake(test, stage) {
     const [doomed, spared, another] = await untilHeld(w, scope, 90);
     assert.equal(w.org.repositories.size, 90);
 
-    await follow(w, doomed, "To delete this one");
-    await follow(w, spared, "To keep this one");
+    await w.follow(doomed, "To delete this one");
+    await w.follow(spared, "To keep this one");
     await untilHeld(w, scope, 88);
     assert.equal(w.org.repository(doomed.metadata.name), undefined);
     assert.equal(w.org.repositories.size, 89);
 
-    await follow(w, another, "To delete all that are held");
+    await w.follow(another, "To delete all that are held");
     await untilHeld(w, scope, 0);
     assert.equal(w.org.repositories.size, 1);
     assert.ok(w.org.repository(spared.metadata.name));
@@ -75,14 +68,14 @@ export function brake(test, stage) {
     await w.kube.gone(namespace);
   });
 
-  test("orphaning keeps every repository that was held", async (w) => {
+  test("by default the whole namespace is held, and orphaning keeps it all", async (w) => {
     const { namespace, scope } = await populate(w, 25);
     await w.kube.delete(namespace);
-    const [first] = await untilHeld(w, scope, 15);
+    const [first] = await untilHeld(w, scope, 25);
     w.mark();
-    await follow(w, first, "To keep them all");
+    await w.follow(first, "To keep them all");
     await untilHeld(w, scope, 0);
-    assert.equal(w.org.repositories.size, 15);
+    assert.equal(w.org.repositories.size, 25);
     assert.deepEqual(w.externalWrites(), []);
   });
 }

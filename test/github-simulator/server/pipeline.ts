@@ -202,6 +202,10 @@ export class Pipeline {
       "x-github-request-id": `C0DE:${this.requests.length.toString(16).toUpperCase()}`,
       "x-github-api-version-selected": API_VERSION,
       ...(!sender?.caller.isJwt && sender?.limits.headers(operation.resource)),
+      ...(sender &&
+        !sender.caller.app && {
+          "x-oauth-scopes": sender.caller.access.weak ? "read:org" : "admin:org, delete_repo, repo",
+        }),
       ...(expiresAt !== undefined && {
         "github-authentication-token-expiration": timestamp(expiresAt)
           .replace("T", " ")

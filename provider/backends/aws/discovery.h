@@ -1,0 +1,12 @@
+// Where the search for everything that a credential can see begins.
+#pragma once
+
+#include <vector>
+
+#include "provider/sdk/discovery.h"
+
+namespace frugal::iam {
+
+std::vector<sdk::Search> Discover(const sdk::Wanted& wanted);
+
+}  // namespace frugal::iam

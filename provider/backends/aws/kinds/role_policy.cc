@@ -1,0 +1,80 @@
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "apis/iam/v1alpha1/role_policy.pb.h"
+#include "provider/backends/aws/kinds/kinds.h"
+#include "provider/backends/aws/kinds/role_parts.h"
+#include "provider/backends/aws/kinds/tags.h"
+#include "provider/backends/aws/rules/ownership.h"
+#include "provider/backends/aws/sources/roles.h"
+
+namespace frugal::iam {
+namespace {
+
+constexpr size_t kLongestName = 128;
+
+class RolePolicy : public IamExternal<v1alpha1::RolePolicy> {
+ public:
+  using IamExternal::IamExternal;
+
+  absl::StatusOr<sdk::Identity> Create() override {
+    RETURN_IF_ERROR(Update({}));
+    return identity();
+  }
+
+  absl::Status Update(const sdk::Changes& /*changes*/) override {
+    RETURN_IF_ERROR(ConfirmOwner(context_, RoleGuards(), role_).status());
+    return PutInlinePolicy(api_, role_.name, name_, spec_.policy());
+  }
+
+  absl::Status Delete() override {
+    RETURN_IF_ERROR(ConfirmOwner(context_, RoleGuards(), role_).status());
+    RETURN_IF_ERROR(DeleteInlinePolicy(api_, role_.name, name_));
+    api_.ledger().SetManaged(role_.id, name_, false);
+    return absl::OkStatus();
+  }
+
+ private:
+  absl::StatusOr<sdk::Observation> Look() override {
+    name_ = context_.Name();
+    if (context_.asks() && spec_.has_policy()) {
+      RETURN_IF_ERROR(context_.CheckPermissions("policy", spec_.policy()));
+      RETURN_IF_ERROR(context_.CheckNewName(name_, kLongestName));
+    }
+    sdk::Observation seen;
+    ASSIGN_OR_RETURN(auto role, FindParentRole(context_, spec_.role(), seen));
+    if (!role) return seen;
+    role_ = *std::move(role);
+    seen.natural_key = identity().id;
+    const JsonView policy = FindInlinePolicy(JsonView(role_.fields)["inlinePolicy"], name_);
+    if (!policy || (!resource_.id.empty() && resource_.id != identity().id)) return seen;
+
+    name_ = policy["name"].text();
+    seen.identity = identity();
+    seen.fields = {{"role", role_.name}, {"policy", policy["policy"].text()}};
+    // It can carry no tag. On this namespace's role, one that already says the same is taken as
+    // ours.
+    const bool role_is_ours =
+        !context_.placeholders.cluster.empty() &&
+        IsInNamespace(JsonView(role_.fields)["tagsAll"], context_.placeholders);
+    seen.marked_ours =
+        (role_is_ours || resource_.recovering) && Same(spec_.policy(), policy["policy"].text());
+    const bool named = !resource_.id.empty() || !resource_.external_name.empty();
+    if (resource_.manages && seen.frozen.empty() && (named || seen.marked_ours)) {
+      api_.ledger().SetManaged(role_.id, name_, true);
+    }
+    return seen;
+  }
+
+  sdk::Identity identity() const {
+    return {absl::StrCat(role_.id, ":", absl::AsciiStrToLower(name_)), name_};
+  }
+
+  observe::Record role_;
+  std::string name_;
+};
+
+}  // namespace
+
+sdk::Kind RolePolicyKind() { return sdk::KindOf<RolePolicy>(); }
+
+}  // namespace frugal::iam

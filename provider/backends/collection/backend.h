@@ -1,0 +1,10 @@
+// The API group for the items of any REST or gRPC API.
+#pragma once
+
+#include "provider/sdk/kind.h"
+
+namespace frugal::collection {
+
+sdk::Backend MakeBackend();
+
+}  // namespace frugal::collection

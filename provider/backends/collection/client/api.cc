@@ -1,0 +1,103 @@
+#include "provider/backends/collection/client/api.h"
+
+#include <algorithm>
+
+#include "absl/hash/hash.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "provider/backends/collection/client/sources.h"
+#include "provider/base/status.h"
+#include "provider/base/text.h"
+
+namespace frugal::collection {
+namespace {
+
+constexpr size_t kLongestQuote = 200;
+
+absl::StatusOr<std::string> ReadPem(const sdk::SessionConfig& config, std::string_view field) {
+  const JsonView ref = JsonView(config.spec)["tls"][field];
+  if (!ref) return "";
+  ASSIGN_OR_RETURN(const std::string text, config.read_secret(ref));
+  if (absl::StrContains(text, "-----BEGIN ")) {
+    return std::string(WithoutBom(text));
+  }
+  return absl::InvalidArgumentError(absl::StrFormat(
+      "tls.%s does not lead to PEM text; check its key, and that it is not base64 twice", field));
+}
+
+}  // namespace
+
+absl::StatusOr<Settings> Settings::Parse(const sdk::SessionConfig& config) {
+  const JsonView spec(config.spec);
+  Settings settings{.pace = observe::Pace::Of(spec)};
+  for (const JsonView each : spec["collections"].array()) {
+    ASSIGN_OR_RETURN(const Definition collection, Definition::Parse(each));
+    if (!settings.collections.emplace(collection.name, collection).second) {
+      return absl::InvalidArgumentError(
+          absl::StrFormat("two collections are named %s; rename one", collection.name));
+    }
+  }
+  if (spec["timeout"] &&
+      (!absl::ParseDuration(spec["timeout"].text(), &settings.timeout) ||
+       settings.timeout < absl::Milliseconds(1) || settings.timeout > absl::Minutes(5))) {
+    return absl::InvalidArgumentError("timeout must be a duration from 1ms to 5m");
+  }
+  ASSIGN_OR_RETURN(settings.tls.ca, ReadPem(config, "caSecretRef"));
+  ASSIGN_OR_RETURN(settings.tls.client_certificate, ReadPem(config, "clientCertSecretRef"));
+  ASSIGN_OR_RETURN(settings.tls.client_key, ReadPem(config, "clientKeySecretRef"));
+  ASSIGN_OR_RETURN(settings.login, Login::Parse(config, settings.tls));
+  return settings;
+}
+
+Api::Api(const sdk::SessionConfig& config, std::string server, Settings settings)
+    : Session(config.outside,
+              {.api = "collection",
+               .server = server,
+               .secrets = {settings.login.token, settings.login.password, settings.tls.client_key},
+               .pace = settings.pace,
+               .log_in = [this] { return settings_.login.LogIn(channel()); }}),
+      outside_(config.outside),
+      server_(std::move(server)),
+      settings_(std::move(settings)) {}
+
+absl::StatusOr<const Definition*> Api::Find(std::string_view collection) const {
+  const auto found = settings_.collections.find(collection);
+  if (found != settings_.collections.end()) return &found->second;
+  return absl::FailedPreconditionError(absl::StrFormat(
+      "the ProviderConfig has no collection \"%s\"; add it there, or use one of: %s", collection,
+      absl::StrJoin(settings_.collections, ", ",
+                    [](std::string* out, const auto& each) { *out += each.first; })));
+}
+
+Api::Timing Api::timing() const {
+  return {.create_deadline = observe::Budget::kLongestWait + (2 * settings_.timeout)};
+}
+
+absl::StatusOr<sdk::Account> Api::AccountOf(JsonView parameters, observe::Reader& /*reader*/) {
+  ASSIGN_OR_RETURN(const Definition* const collection, Find(parameters["collection"].text()));
+  return sdk::Account{.server = server_, .owner = collection->Path()};
+}
+
+absl::StatusOr<std::vector<observe::ItemPtr>> Api::ListAll(std::string_view name,
+                                                           observe::Reader& reader) {
+  ASSIGN_OR_RETURN(const Definition* const collection, Find(name));
+  return reader.AllAsText(Items(), {.id = collection->name}, /*own=*/false);
+}
+
+absl::Status Api::Call(bool write, absl::FunctionRef<sdk::Exchange(const http::Headers&)> send) {
+  return channel().Send({.write = write}, [&](const sdk::Grant& grant) {
+    return send(settings_.login.HeadersOf(grant));
+  });
+}
+
+std::string Api::Quote(std::string_view words) const {
+  std::string text = channel().redactor().Text(words).substr(0, kLongestQuote);
+  std::ranges::replace_if(text, [](unsigned char c) { return !absl::ascii_isprint(c); }, ' ');
+  absl::RemoveExtraAsciiWhitespace(&text);
+  return text.empty() ? "" : absl::StrCat(" (", text, ")");
+}
+
+}  // namespace frugal::collection

@@ -1,0 +1,62 @@
+#include "provider/backends/github/backend.h"
+
+#include "absl/strings/ascii.h"
+#include "provider/backends/github/client/api.h"
+#include "provider/backends/github/discovery.h"
+#include "provider/backends/github/kinds/kinds.h"
+#include "provider/base/log.h"
+#include "provider/base/text.h"
+
+namespace frugal::github {
+namespace {
+
+class SubscribedApi : public Api {
+ public:
+  SubscribedApi(sdk::Outside& outside, const Settings& settings, webhook::Inbox& inbox,
+                std::string secret)
+      : Api(outside, settings),
+        inbox_(inbox),
+        config_(settings.config),
+        secret_(std::move(secret)) {}
+
+  void Attach(const std::weak_ptr<observe::Observer>& observer) override {
+    inbox_.Subscribe(config_, {.owner = owner_name(), .secret = secret_, .observer = observer});
+  }
+
+ private:
+  webhook::Inbox& inbox_;
+  const std::string config_;
+  const std::string secret_;
+};
+
+absl::StatusOr<std::shared_ptr<sdk::Session>> Connect(const sdk::SessionConfig& config,
+                                                      webhook::Inbox* inbox) {
+  const JsonView reference = JsonView(config.spec)["webhookSecretRef"];
+  if (!reference) return Api::Connect(config);
+  ASSIGN_OR_RETURN(const Settings settings, Settings::Of(config));
+  if (inbox == nullptr) {
+    LogInfo("spec.webhookSecretRef has no effect without --github-webhook-bind-address",
+            {{"config", settings.config}});
+    return Api::Connect(config);
+  }
+  ASSIGN_OR_RETURN(std::string secret, config.read_secret(reference));
+  // As an editor or `echo` saves it.
+  secret = std::string(absl::StripAsciiWhitespace(WithoutBom(secret)));
+  if (secret.empty()) {
+    return absl::InvalidArgumentError(
+        "the secret that spec.webhookSecretRef names is empty, so anyone could sign a delivery; "
+        "put the hook's secret there");
+  }
+  return std::make_shared<SubscribedApi>(config.outside, settings, *inbox, std::move(secret));
+}
+
+}  // namespace
+
+sdk::Backend MakeBackend(webhook::Inbox* inbox) {
+  return {.kinds = AllKinds(),
+          .limited_kinds = "Repository",
+          .connect = [inbox](const sdk::SessionConfig& config) { return Connect(config, inbox); },
+          .search = Discover};
+}
+
+}  // namespace frugal::github

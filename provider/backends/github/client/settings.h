@@ -1,0 +1,23 @@
+// What a ProviderConfig says about reaching GitHub.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "provider/backends/github/client/credentials.h"
+#include "provider/http/transport.h"
+#include "provider/sdk/session.h"
+
+namespace frugal::github {
+
+struct Settings {
+  static absl::StatusOr<Settings> Of(const sdk::SessionConfig& config);
+
+  std::string config;  // As metrics and logs name it.
+  Credentials credentials;
+  std::shared_ptr<const http::Route> route;
+  observe::Pace pace;
+};
+
+}  // namespace frugal::github

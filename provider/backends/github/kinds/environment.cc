@@ -1,0 +1,106 @@
+#include "absl/strings/ascii.h"
+#include "apis/github/v1alpha1/environment.pb.h"
+#include "provider/backends/github/kinds/kinds.h"
+#include "provider/backends/github/kinds/repository_part.h"
+#include "provider/backends/github/sources/environments.h"
+#include "provider/backends/github/sources/items.h"
+#include "provider/schema/wire.h"
+
+namespace frugal::github {
+namespace {
+
+class Environment : public RepositoryPart<v1alpha1::Environment> {
+ public:
+  using RepositoryPart::RepositoryPart;
+
+  absl::StatusOr<sdk::Identity> Create() override {
+    RETURN_IF_ERROR(
+        api_.Create("PUT", EnvironmentPath(scope()), Body(resource_.parameters)).status());
+    return identity();
+  }
+
+  // A PUT may reset what it leaves out, so the rest is sent as it is now.
+  absl::Status Update(const sdk::Changes& changes) override {
+    ASSIGN_OR_RETURN(const json::value current, api_.Get(EnvironmentPath(scope())));
+    json::object values = EnvironmentFields(current);
+    if (!JsonView(values)["reviewers"].first() && spec_.has_prevent_self_review()) {
+      values["preventSelfReview"] = spec_.prevent_self_review();
+    }
+    ApplyMergePatch(values, changes);
+    return api_.Write("PUT", EnvironmentPath(scope()), Body(values));
+  }
+
+  absl::Status Delete() override { return api_.Write("DELETE", EnvironmentPath(scope())); }
+
+  absl::StatusOr<std::optional<absl::Time>> CreatedAt() override {
+    return api_.LocalTime(created_at_);
+  }
+
+ private:
+  absl::StatusOr<std::string> RepositoryName() override {
+    const auto [repository, name] = SplitPair(resource_.external_name);
+    name_ = Either(name, Either(repository, spec_.environment()));
+    return name.empty() ? spec_.repository() : repository;
+  }
+
+  absl::Status ObserveInside(sdk::Observation& seen) override {
+    if (name_.empty()) {
+      seen.obstacle = "spec.forProvider.environment is not set";
+      return absl::OkStatus();
+    }
+    seen.natural_key = scope().id;
+    ASSIGN_OR_RETURN(
+        std::optional<observe::Record> record,
+        reader_.Find(Environments(), repository_.scope(), {.name = absl::AsciiStrToLower(name_)}));
+    if (!record) return absl::OkStatus();
+    seen.fields = std::move(record->fields);
+    seen.fields["repository"] = repository_.name;
+    name_ = JsonView(seen.fields)["environment"].text();
+    created_at_ = JsonView(seen.fields)["createdAt"].text();
+    seen.identity = identity();
+    if (!JsonView(seen.fields)["reviewers"].first()) {
+      seen.accepted["preventSelfReview"] = "it takes effect only with reviewers";
+      if (spec_.reviewers_size() > 0) {
+        seen.fields["reviewers"] = Block({{"teams", nullptr}, {"users", nullptr}});
+      }
+    }
+    if (!spec_.has_can_admins_bypass() || seen.fields.contains("canAdminsBypass")) {
+      return absl::OkStatus();
+    }
+    ASSIGN_OR_RETURN(const auto bypass, reader_.Find(EnvironmentBypass(), scope(), {}));
+    if (bypass) ApplyMergePatch(seen.fields, bypass->fields);
+    return absl::OkStatus();
+  }
+
+  json::object Body(const json::object& values) const {
+    json::object body = schema::ToWire(resource_.schema.parameters, values);
+    const JsonView view(values);
+    json::array reviewers;
+    for (const auto& [list, type] : {std::pair("teams", "Team"), std::pair("users", "User")}) {
+      for (const json::value& id : view["reviewers"].first()[list].array()) {
+        reviewers.push_back(json::object{{"type", type}, {"id", id}});
+      }
+    }
+    // Some plans refuse a protection even when it is off, so one that nobody wants is not sent.
+    if (!reviewers.empty()) body["prevent_self_review"] = view["preventSelfReview"].flag();
+    if (!reviewers.empty() || resource_.parameters.contains("reviewers")) {
+      body["reviewers"] = std::move(reviewers);
+    }
+    if (spec_.has_wait_timer() || view["waitTimer"].integer() > 0) {
+      body["wait_timer"] = view["waitTimer"].Copy();
+    }
+    return body;
+  }
+
+  observe::Scope scope() const { return EnvironmentScope(repository_.id, name_); }
+  sdk::Identity identity() const { return {scope().id, JoinPair(repository_.name, name_)}; }
+
+  std::string name_;
+  std::string created_at_;
+};
+
+}  // namespace
+
+sdk::Kind EnvironmentKind() { return sdk::KindOf<Environment>(); }
+
+}  // namespace frugal::github

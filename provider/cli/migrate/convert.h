@@ -1,0 +1,31 @@
+// Turns other controllers' objects into ours. Pure.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "provider/cli/manifests/manifests.h"
+#include "provider/cli/manifests/validator.h"
+
+namespace frugal::cli {
+
+enum class PolicyLimit : uint8_t { kKeep, kNoDelete, kObserve };
+
+struct ConvertOptions {
+  std::string ns;  // For objects that have none.
+  PolicyLimit policies = PolicyLimit::kKeep;
+};
+
+struct Conversion {
+  std::optional<json::object> object;
+  // What was not carried over, or needs a hand. Each begins with its file and line.
+  std::vector<std::string> warnings;
+};
+
+// Whether it belongs to provider-upjet-github or iam-manager, or is a Composition of their kinds.
+bool IsConvertible(const Manifest& manifest);
+Conversion Convert(const Manifest& manifest, const ConvertOptions& options, Validator& validator);
+
+}  // namespace frugal::cli

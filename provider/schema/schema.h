@@ -1,0 +1,54 @@
+// A kind's Protobuf definition, digested for the code that works on every kind's JSON.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "apis/options/v1/options.pb.h"
+#include "google/protobuf/descriptor.h"
+#include "provider/kube/client.h"
+
+namespace frugal::schema {
+
+struct Field;
+using Fields = std::vector<Field>;
+
+struct Field {
+  enum class Type : uint8_t { kString, kNumber, kBool, kMessage, kMap, kFreeForm };
+
+  // A list that holds at most one message, which external APIs write as a plain object.
+  bool is_block() const { return repeated && type == Type::kMessage && options->max_items() == 1; }
+
+  std::string name;  // As in manifests.
+  std::string wire;  // A JSON Pointer into the external API's object; empty if the kind maps it.
+  Type type = Type::kString;
+  bool repeated = false;
+  // False for what is write-only or names a Secret.
+  bool observable = true;
+  const options::v1::Field* options = nullptr;
+  Fields children;  // Of a message.
+};
+
+struct Schema {
+  // `message` has the `resource` option.
+  static Schema Of(const google::protobuf::Descriptor& message);
+
+  kube::Resource resource;
+  bool link = false;
+  const options::v1::Resource* options = nullptr;
+  Fields parameters;
+  Fields observed;  // What `status.atProvider` has besides the parameters.
+};
+
+Fields FieldsOf(const google::protobuf::Descriptor& message);
+// Whether it takes part in saying which resource is meant.
+inline bool IsNaming(const Field& field) {
+  return field.options->identity() || field.options->name();
+}
+
+// Null if there is none.
+const Field* FindField(const Fields& fields, std::string_view name);
+
+}  // namespace frugal::schema

@@ -1,0 +1,52 @@
+// How `import` learns what exists. A search only names things: each is then observed by its kind.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "provider/base/json.h"
+#include "provider/observe/reader.h"
+#include "provider/sdk/session.h"
+
+namespace frugal::sdk {
+
+struct Candidate {
+  std::string_view kind;
+  // What people call it and its parents, outermost first.
+  std::vector<std::string> names;
+  std::string external_name;
+  // Its identity fields.
+  json::object parameters;
+  // Fields that the kind reads only if they are declared, with any value.
+  json::object probes;
+  // Observed fields to leave out, since another field or kind says the same.
+  std::vector<std::string_view> omitted;
+};
+
+struct Search;
+
+struct Findings {
+  std::vector<Candidate> candidates;
+  std::vector<Search> searches;
+};
+
+struct Search {
+  std::string_view what;  // Such as "webhooks", to say what could not be listed.
+  std::string where;
+  // May be run again after a pending read, with empty findings.
+  std::function<absl::Status(Session&, observe::Reader&, Findings&)> run;
+};
+
+// Which kinds the user asked for. It outlives the searches.
+struct Wanted {
+  bool Has(std::string_view kind) const { return named.empty() || Names(kind); }
+  bool Names(std::string_view kind) const { return std::ranges::find(named, kind) != named.end(); }
+
+  std::vector<std::string> named;
+};
+
+}  // namespace frugal::sdk
