@@ -276,7 +276,7 @@ TEST_F(Binding, AHeldDeletionGoesOnWhenTheOtherObjectGivesUpOrSomeoneApproves) {
 }
 
 TEST_F(Binding, AnObserverOwnsNothingAndDoesNotFollowAReusedName) {
-  const std::string shop = api.AddBox({{"name", "shop"}});
+  api.AddBox({{"name", "shop"}});
   Apply(Boxes(), "observer", R"({"spec": {"managementPolicies": ["Observe"], "forProvider": {}}})");
   Annotate(Boxes(), "observer", kName, "shop");
   RunFor(Minutes(1));
