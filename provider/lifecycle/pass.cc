@@ -105,7 +105,9 @@ Request Pass::Take(Gather::Answer answer, const Gather& /*request*/) {
     config_address_ = std::move(answer.config_address);
     if (std::optional<Request> refusal = AdmitName({}, std::nullopt)) return *std::move(refusal);
   }
-  if (const absl::Status& error = answer.resolution.status(); !error.ok()) {
+  absl::Status unresolved = answer.resolution.status();
+  if (unresolved.ok() && !MayExist()) unresolved = answer.resolution->lost;
+  if (const absl::Status& error = unresolved; !error.ok()) {
     if (absl::IsCancelled(error)) return End(Outcome::Silent());
     if (IsAmbiguous(error) || ThrottleEnd(error)) return Failed(error, "");
     // A target that is on its way is no cause for a warning.
@@ -165,13 +167,20 @@ Request Pass::Take(Connect::Answer answer, const Connect& /*request*/) {
   }
   link_ = *std::move(answer.link);
   followed_pins_ = {};
+  if (std::optional<Request> stop = CheckAccount()) return *std::move(stop);
   for (const schema::Resolution::Followed& target : followed_) {
     std::string_view id = target.locator;
     if (absl::ConsumePrefix(&id, link_.account.server + "/")) {
       followed_pins_.Set(target.kind, target.value, id);
+    } else if (!id.empty()) {
+      // Its name may be a stranger's here.
+      return End(
+          Outcome::Problem("CannotResolveResourceReferences",
+                           absl::StrFormat("cannot resolve references: the %s \"%s\" is not in %s; "
+                                           "give both objects a config for the same server",
+                                           target.kind, target.value, link_.account.server)));
     }
   }
-  if (std::optional<Request> stop = CheckAccount()) return *std::move(stop);
 
   if (TakeReconcileRequest(object_)) {
     events_.push_back(

@@ -63,6 +63,7 @@ class Resolver {
     return absl::OkStatus();
   }
 
+  const absl::Status& lost() const { return lost_; }
   const json::object& record() const { return record_; }
   const std::vector<Resolution::Followed>& followed() const { return followed_; }
 
@@ -146,6 +147,7 @@ class Resolver {
     const bool lost =
         found.ok() ? found->size() < refs.size()
                    : absl::IsNotFound(found.status()) || absl::IsFailedPrecondition(found.status());
+    if (!needed && lost && site.field.options->identity()) lost_.Update(found.status());
     if (!needed && lost) return absl::OkStatus();
     RETURN_IF_ERROR(found.status());
     if (found->empty()) return absl::OkStatus();
@@ -222,6 +224,7 @@ class Resolver {
   json::object old_record_;
   json::object record_;
   std::vector<Resolution::Followed> followed_;
+  absl::Status lost_;
 };
 
 }  // namespace
@@ -254,7 +257,9 @@ absl::StatusOr<Resolution> ResolveReferences(const Schema& schema, JsonView obje
     RETURN_IF_ERROR(resolver.Resolve(schema.parameters, absl::StrCat(part, "."),
                                      Child(resolved, part), &Child(saved, part)));
   }
-  Resolution resolution{.parameters = ParametersOf(resolved), .followed = resolver.followed()};
+  Resolution resolution{.parameters = ParametersOf(resolved),
+                        .followed = resolver.followed(),
+                        .lost = resolver.lost()};
   if (saved != spec.object()) resolution.spec = std::move(saved);
   if (!resolver.record().empty()) resolution.record = json::serialize(resolver.record());
   return resolution;

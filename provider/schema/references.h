@@ -49,6 +49,9 @@ struct Resolution {
 
   Parameters parameters;
   std::vector<Followed> followed;
+  // Why an identity field holds only what its target was once called, which may be a stranger's
+  // name by now.
+  absl::Status lost;
   // What the object is to store. Values inside lists are left out, since we would fight their other
   // writers; those are resolved anew each time.
   std::optional<json::object> spec;

@@ -175,7 +175,7 @@ describe("plan", { concurrency: 4 }, () => {
       /loop: its references lead to a cycle/,
       /clash: a Repository of that name already exists.*to adopt it/,
       /second: .* already managed by Repository default\/first/,
-      /lost: it cannot be created/,
+      /lost: cannot create yet/,
     ];
     assert.equal(result.errors.length, expected.length, result.errors.join("\n"));
     for (const [index, pattern] of expected.entries()) assert.match(result.errors[index], pattern);

@@ -91,6 +91,24 @@ describe("replies with wrong types and missing fields", { concurrency: true }, (
     w.github.violations.length = 0;
   });
 
+  worldTests(stage, "GitHub")("a ruleset whose checks are not a list fails alone", async (w) => {
+    const rules = [{ type: "required_status_checks", parameters: { required_status_checks: 7 } }];
+    const { id } = w.org.rulesets.add({ name: "Main", rules });
+    const forProvider = {
+      name: "Main",
+      target: "branch",
+      enforcement: "active",
+      rules: [{ deletion: true }],
+    };
+    await w.reports(
+      await w.create("OrganizationRuleset", "main", forProvider, { externalName: `${id}` }),
+      "Synced=False",
+    );
+    await w.provision("Team", "core", { name: "Core" });
+    await w.close();
+    w.github.violations.length = 0;
+  });
+
   iamTests(
     stage,
     moto.promise,

@@ -98,9 +98,10 @@ bool Story::TakeName() {
   names.push_back(name_);
   const auto free = std::ranges::find_if(names.rbegin(), names.rend(),
                                          [&](auto& name) { return BoxNamed(name).empty(); });
-  // Nothing can keep a create from meeting a namesake that no read shows yet.
-  if (free == names.rend() || (lagging_ && *free == name_)) return false;
-  api().AddBox({{"name", *free}, {"color", "theirs"}});
+  if (free == names.rend()) return false;
+  const std::string id = api().AddBox({{"name", *free}, {"color", "theirs"}});
+  // Times are in whole seconds, and one from the very second of a lost create counts as ours too.
+  api().Change([&](ToyApi::State& state) { state[""][id].created -= absl::Seconds(1); });
   return true;
 }
 

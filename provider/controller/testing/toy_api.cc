@@ -91,6 +91,7 @@ class Toy : public sdk::TypedExternal<Message, ToySession> {
     return Edit("update", [&](ToyApi::State& state) {
       if (JsonView(changes)["color"].text() == "bad")
         return absl::InvalidArgumentError("bad colour");
+      RETURN_IF_ERROR(api().CheckUnseenName(JsonView(changes)["name"]));
       for (const auto& [name, value] : changes) {
         if (value != "odd") state[collection_][key_].fields[name] = value;
       }
@@ -155,6 +156,7 @@ class Box : public Toy<toys::v1::Box> {
       return Send("create", [](auto&) { return absl::InvalidArgumentError("bad colour"); });
     key_ = api().NewId();
     RETURN_IF_ERROR(Send("create", [&](ToyApi::State& state) {
+      RETURN_IF_ERROR(api().CheckUnseenName(JsonView(resource_.parameters)["name"]));
       // As in real APIs, a create cannot set everything, and may be refused and yet made.
       state[""][key_] = {{{"name", spec_.name()}, {"color", "brown"}, {"size", spec_.size()}},
                          api().Now(),
@@ -260,10 +262,25 @@ int ToyApi::Count(std::string_view verb) const {
 absl::StatusOr<const ToyApi::State*> ToyApi::Read(std::string verb) {
   requests.push_back({std::move(verb), Now()});
   RETURN_IF_ERROR(before(requests.back()));
+  return &Shown();
+}
+
+const ToyApi::State& ToyApi::Shown() const {
   const absl::Time as_of = Now() - lag();
   auto version = history_.rbegin();
   while (version->first > as_of) ++version;
-  return &version->second;
+  return version->second;
+}
+
+absl::Status ToyApi::CheckUnseenName(JsonView box_name) const {
+  const Things& shown = Shown().at("");
+  const auto named = [&](const Thing& box) {
+    return JsonView(box.fields)["name"].text() == box_name.text();
+  };
+  const bool unseen = std::ranges::any_of(state().at(""), [&](const auto& box) {
+    return named(box.second) && !(shown.contains(box.first) && named(shown.at(box.first)));
+  });
+  return names_boxes && unseen ? absl::AlreadyExistsError("the name is taken") : absl::OkStatus();
 }
 
 absl::Status ToyApi::Write(Request request, const std::function<absl::Status(State&)>& change) {

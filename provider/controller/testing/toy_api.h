@@ -39,7 +39,7 @@ class ToyApi {
   // may.
   sdk::Backend MakeBackend();
 
-  // sdk::Changes behind the provider's back.
+  // Changes behind the provider's back.
   std::string AddBox(json::object fields);
   void Change(const std::function<void(State&)>& change);
   const State& state() const { return history_.back().second; }
@@ -51,6 +51,9 @@ class ToyApi {
   // For the back end.
   absl::StatusOr<const State*> Read(std::string verb);
   absl::Status Write(Request request, const std::function<absl::Status(State&)>& change);
+  // Nothing can keep a write from meeting a namesake that no read shows yet, so only such a one is
+  // refused. A client that does not look first makes a duplicate.
+  absl::Status CheckUnseenName(JsonView box_name) const;
   std::string NewId() { return std::to_string(++last_id_); }
   absl::Time Now() const { return clock_.Now(); }
 
@@ -67,6 +70,8 @@ class ToyApi {
   std::function<absl::Status(const Request&)> after_write = [](auto&) { return absl::OkStatus(); };
 
  private:
+  const State& Shown() const;
+
   Clock& clock_;
   std::vector<std::pair<absl::Time, State>> history_ = {{absl::InfinitePast(), {{"", {}}}}};
   int last_id_ = 1000;
