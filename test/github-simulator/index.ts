@@ -1,4 +1,5 @@
 export { GITHUB_SECONDARY_LIMITS, type Options, type StartOptions } from "./options.ts";
+export { PROFILES, type ProfileName } from "./profiles.ts";
 export type { Fault, FaultRule, Hold } from "./server/faults.ts";
 export type { LoggedRequest, Violation } from "./server/operation.ts";
 export { GitHubSimulator } from "./simulator.ts";

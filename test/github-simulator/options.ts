@@ -1,3 +1,5 @@
+import type { ProfileName } from "./profiles.ts";
+
 export interface PrimaryLimit {
   rest: number;
   graphql: number;
@@ -48,10 +50,15 @@ export const DEFAULT_QUIRKS = {
   listsAdminBypass: true,
   /** What a PUT of an environment leaves out is reset, and not kept. */
   environmentPutResets: false,
+  /** A repository that is made from a template stays empty until the test calls `finishCopy`. */
+  copiesTemplatesSlowly: false,
+  /** An App's token may not look at an App through `node(id:)`, nor at `permissionSources`. */
+  restrictsApps: false,
 };
 
 export interface Options {
   port: number;
+  profile: ProfileName;
   now: () => number;
   validate: boolean;
   latencyMs: number;
@@ -69,6 +76,7 @@ export type StartOptions = Partial<Omit<Options, "quirks" | "primaryLimit">> & {
 export function withDefaults({ primaryLimit, quirks, ...options }: StartOptions): Options {
   return {
     port: 0,
+    profile: "github.com",
     now: Date.now,
     validate: true,
     latencyMs: 0,

@@ -21,11 +21,12 @@ import type { Context, Incoming, Operation } from "../server/operation.ts";
 import { ok, refuse } from "../server/reply.ts";
 import type { Json } from "../state/entity.ts";
 import { accountResolvers } from "./accounts.ts";
+import { administrationResolvers } from "./administration.ts";
 import { priceOf } from "./price.ts";
 import { protectionResolvers } from "./protections.ts";
 import { repositoryResolvers } from "./repositories.ts";
 import { repositoryPartResolvers } from "./repository-parts.ts";
-import { fail, type QueryContext, type Resolvers } from "./resolver.ts";
+import { fail, forbidden, type QueryContext, type Resolvers } from "./resolver.ts";
 import { rootResolvers } from "./root.ts";
 import { rulesetResolvers } from "./rulesets.ts";
 
@@ -37,6 +38,7 @@ for (const resolvers of [
   repositoryPartResolvers,
   protectionResolvers,
   rulesetResolvers,
+  administrationResolvers,
 ]) {
   for (const [type, fields] of Object.entries(resolvers)) {
     RESOLVERS[type] = { ...RESOLVERS[type], ...fields };
@@ -82,6 +84,7 @@ const resolvePlainData: GraphQLFieldResolver<Json, QueryContext> = (
 
 const resolveField: GraphQLFieldResolver<Json, QueryContext> = (source, args, context, info) => {
   const { fieldName, parentType } = info;
+  if (fieldName === context.forbidField) forbidden();
   if (fieldName === context.failField) {
     fail("RESOURCE_LIMITS_EXCEEDED", "Resource limits for this query exceeded.");
   }

@@ -42,7 +42,7 @@ const repositoryFields: Fields<Repository> = {
   visibility: ({ settings }) => settings.visibility.toUpperCase(),
   isPrivate: ({ settings }) => settings.visibility !== "public",
   isEmpty: ({ git }) => git.branches.size === 0,
-  isFork: () => false,
+  isFork: (repository) => repository.isFork,
   pushedAt: (repository) => timestamp(repository.pushedAt),
   viewerPermission: (_, __, { caller }) =>
     caller.app ? null : caller.access.weak ? "READ" : "ADMIN",

@@ -11,6 +11,8 @@ import {
   dataConnection,
   entityFields,
   type Fields,
+  forbidden,
+  isRestrictedApp,
   properties,
   type Resolvers,
   requireAdmin,
@@ -67,13 +69,15 @@ const repositoryFields: Fields<Repository> = {
         permission: () => baseRole(collaborators.roleOf(user) ?? "", customRoles),
         // Each source must name an organisation, so a personal repository has none.
         permissionSources: () =>
-          owner.organization &&
-          collaborators.sources(user).map(({ source, role }) => ({
-            source,
-            organization: owner,
-            permission: coarseRole(role, customRoles),
-            roleName: source === owner ? null : role,
-          })),
+          isRestrictedApp(context)
+            ? forbidden()
+            : owner.organization &&
+              collaborators.sources(user).map(({ source, role }) => ({
+                source,
+                organization: owner,
+                permission: coarseRole(role, customRoles),
+                roleName: source === owner ? null : role,
+              })),
       }),
     );
   },

@@ -23,6 +23,10 @@ export function forbidden(): never {
   fail("FORBIDDEN", "Resource not accessible by personal access token");
 }
 
+export function isRestrictedApp({ caller, options }: QueryContext): boolean {
+  return Boolean(caller.app) && options.quirks.restrictsApps;
+}
+
 export function requireAdmin({ caller: { access } }: QueryContext): void {
   if (access.weak || !access.seesPrivateData) forbidden();
 }

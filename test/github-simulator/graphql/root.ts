@@ -1,6 +1,13 @@
 import { type Entity, timestamp } from "../state/entity.ts";
 import { Repository } from "../state/repository.ts";
-import { type Fields, fail, type QueryContext, type Resolvers } from "./resolver.ts";
+import {
+  type Fields,
+  fail,
+  forbidden,
+  isRestrictedApp,
+  type QueryContext,
+  type Resolvers,
+} from "./resolver.ts";
 
 function isVisible(node: Entity, { caller: { access } }: QueryContext): boolean {
   const repository = node instanceof Repository ? node : Reflect.get(node, "repository");
@@ -36,7 +43,10 @@ export function findRepository(
 }
 
 const Query: Fields<undefined> = {
-  node: (_, { id }, context) => findNode(context, id),
+  node: (_, { id }, context) => {
+    const node = findNode(context, id);
+    return node.typename === "App" && isRestrictedApp(context) ? forbidden() : node;
+  },
 
   // An error in a list's place nulls that item alone.
   nodes: (_, { ids }, context) =>

@@ -1,6 +1,7 @@
-import { notFound, ok, refuse } from "../server/reply.ts";
+import { invalid, notFound, ok, refuse } from "../server/reply.ts";
 import { Account, type User } from "../state/account.ts";
 import { DAY_MS } from "../state/invitation.ts";
+import { assign } from "../state/journal.ts";
 import type { Organization } from "../state/organization.ts";
 import { type Call, O, type Routes } from "./call.ts";
 import { fullUser, publicOrganization } from "./render-accounts.ts";
@@ -12,7 +13,8 @@ export function callingUser({ caller }: Call): User {
 
 export function checkDailyInvitations(call: Call, sent: number[], limit: number): void {
   const today = sent.filter((at) => at > call.state.now() - DAY_MS);
-  if (today.length >= limit) refuse(422, "Over invitation rate limit");
+  if (today.length >= limit)
+    invalid("OrganizationInvitation", "data", "Over invitation rate limit", "unprocessable");
 }
 
 /** The user's pending invitation, sent now if there is none. */
@@ -21,6 +23,28 @@ export function ensureInvited(call: Call, org: Organization, user: User) {
   if (pending) return pending;
   checkDailyInvitations(call, org.invitationsSent, org.dailyInvitationLimit);
   return org.invite(call.caller.user, user);
+}
+
+function organization(call: Call) {
+  const org = call.publicOrg();
+  const repositories = [...org.repositories.values()];
+  const publicCount = repositories.filter(
+    ({ settings }) => settings.visibility === "public",
+  ).length;
+  return ok({
+    ...(call.access.seesPrivateData &&
+      !call.access.weak && {
+        total_private_repos: repositories.length - publicCount,
+        default_repository_permission: org.baseRole,
+        web_commit_signoff_required: org.requiresCommitSignoff,
+        billing_email: null,
+        members_can_create_repositories: true,
+        members_can_create_public_repositories: true,
+        members_can_fork_private_repositories: false,
+      }),
+    ...publicOrganization(call.base, org),
+    public_repos: publicCount,
+  });
 }
 
 export const accountRoutes: Routes = {
@@ -34,22 +58,23 @@ export const accountRoutes: Routes = {
   "GET /users/{username}": (call) =>
     ok(fullUser(call.base, call.state.accounts.get(call.params.username) ?? notFound())),
 
-  [`GET ${O}`]: (call) => {
-    const org = call.publicOrg();
-    const repositories = [...org.repositories.values()];
-    const publicCount = repositories.filter(
-      ({ settings }) => settings.visibility === "public",
-    ).length;
-    return ok({
-      ...publicOrganization(call.base, org),
-      public_repos: publicCount,
-      ...(call.access.seesPrivateData &&
-        !call.access.weak && {
-          total_private_repos: repositories.length - publicCount,
-          default_repository_permission: org.baseRole,
-          web_commit_signoff_required: org.requiresCommitSignoff,
-        }),
-    });
+  [`GET ${O}`]: organization,
+  [`PATCH ${O}`]: (call) => {
+    const {
+      default_repository_permission: baseRole,
+      web_commit_signoff_required: requiresCommitSignoff,
+      ...rest
+    } = call.body;
+    assign(call.org(), { baseRole, requiresCommitSignoff });
+    call.org().documents.patch("profile", rest);
+    return organization(call);
+  },
+  [`DELETE ${O}`]: (call) => {
+    const org = call.org();
+    for (const repository of org.repositories.values()) repository.delete();
+    call.state.accounts.delete(org.login);
+    call.state.nodes.delete(org.id);
+    return { status: 202, body: {} };
   },
 
   "GET /rate_limit": ({ context }) => {

@@ -44,7 +44,7 @@ function checkVariable(name: string, value: string): void {
   if (value === "") refuse(422, "Variable value cannot be empty");
 }
 
-function repositoriesFrom(call: Call, ids: (number | string)[]): Repository[] {
+export function repositoriesFrom(call: Call, ids: (number | string)[]): Repository[] {
   return ids.map((id) => {
     const repository = call.state.repositories.get(Number(id));
     return repository?.owner === call.org()
@@ -137,21 +137,21 @@ function variableRoutes(scope: Scope): Routes {
   };
 }
 
-function selectionRoutes(kind: Kind): Routes {
-  const path = `${itemPath(ORGANIZATION, kind)}/repositories`;
+function selectionRoutes(scope: Scope, kind: Kind): Routes {
+  const path = `${itemPath(scope, kind)}/repositories`;
   const selective = (call: Call) => {
-    const item = find(call, ORGANIZATION, kind);
+    const item = find(call, scope, kind);
     return item.visibility === "selected" ? item : refuse(409, "The visibility is not 'selected'");
   };
   const select = (call: Call, choose: (current: Repository[]) => Repository[]): Reply => {
     const { name, selected } = selective(call);
-    call.org().actions[kind].put(name, undefined, { selected: choose(selected) });
+    scope.store(call)[kind].put(name, undefined, { selected: choose(selected) });
     return NO_CONTENT;
   };
   const named = (call: Call) => repositoriesFrom(call, [call.params.repository_id]);
   return {
     [`GET ${path}`]: (call) => {
-      const { selected } = kind === "secrets" ? find(call, ORGANIZATION, kind) : selective(call);
+      const { selected } = kind === "secrets" ? find(call, scope, kind) : selective(call);
       const visible = oldestFirst(new Set(selected)).filter((it) => call.access.sees(it));
       return call.page(visible, (it) => listedRepository(call, it), { key: "repositories" });
     },
@@ -164,9 +164,16 @@ function selectionRoutes(kind: Kind): Routes {
   };
 }
 
+const DEPENDABOT: Scope[] = [
+  { path: `${O}/dependabot`, store: (call) => call.org().dependabot, shared: true },
+  { path: `${R}/dependabot`, store: (call) => call.administeredRepository().dependabot },
+];
+
 export const actionsRoutes: Routes = Object.assign(
   {},
+  ...DEPENDABOT.map(secretRoutes),
+  selectionRoutes(DEPENDABOT[0], "secrets"),
   ...SCOPES.flatMap((scope) => [secretRoutes(scope), variableRoutes(scope)]),
-  selectionRoutes("secrets"),
-  selectionRoutes("variables"),
+  selectionRoutes(ORGANIZATION, "secrets"),
+  selectionRoutes(ORGANIZATION, "variables"),
 );

@@ -110,7 +110,7 @@ export const branchRoutes: Routes = {
     const { git, settings } = call.repository();
     const branch = branchOfRef(call.params.ref);
     if (branch === settings.default_branch) refuse(422, "Cannot delete the default branch");
-    return git.branches.delete(branch) ? NO_CONTENT : refuse(422, "Reference does not exist");
+    return git.deleteBranch(branch) ? NO_CONTENT : refuse(422, "Reference does not exist");
   },
 
   [`GET ${R}/commits`]: (call) => {

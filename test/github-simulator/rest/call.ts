@@ -1,4 +1,5 @@
 import type { Options } from "../options.ts";
+import { PROFILES, type Profile } from "../profiles.ts";
 import type { Context, Incoming } from "../server/operation.ts";
 import { failure, notFound, Refusal, type Reply, refuse } from "../server/reply.ts";
 import type { User } from "../state/account.ts";
@@ -48,6 +49,7 @@ export class Call {
   readonly caller: Caller;
   readonly access: Access;
   readonly quirks: Options["quirks"];
+  readonly profile: Profile;
   readonly base: string;
   readonly params: Target["params"];
   readonly query: URLSearchParams;
@@ -61,6 +63,7 @@ export class Call {
     this.caller = context.caller;
     this.access = context.caller.access;
     this.quirks = context.options.quirks;
+    this.profile = PROFILES[context.options.profile];
     this.base = incoming.base;
     this.params = target.params;
     this.query = incoming.query;
@@ -117,6 +120,17 @@ export class Call {
   /** The repository, for what only its administrators can see. */
   administeredRepository(): Repository {
     return this.access.weak || !this.access.seesPrivateData ? notFound() : this.repository();
+  }
+
+  /** For a feature that a free plan has only in public repositories. */
+  requirePlan(repository?: Repository): void {
+    if (this.profile.paid || repository?.settings.visibility === "public") return;
+    refuse(
+      403,
+      repository
+        ? "Upgrade to GitHub Pro or make this repository public to enable this feature."
+        : "Upgrade to GitHub Team to enable this feature.",
+    );
   }
 
   /** The page of `items` that the request asks for. Pages are offsets, as GitHub's are. */

@@ -77,6 +77,16 @@ function put(call: Call): Reply {
   if (branchPolicy && branchPolicy.protected_branches === branchPolicy.custom_branch_policies) {
     refuse(422, '"protected_branches" and "custom_branch_policies" cannot have the same value');
   }
+  if (
+    !call.profile.paid &&
+    repository.settings.visibility !== "public" &&
+    ("wait_timer" in call.body || "reviewers" in call.body)
+  ) {
+    refuse(
+      422,
+      "Failed to create the environment protection rule. Please ensure the billing plan supports the required protection rule.",
+    );
+  }
   const reviewers = "reviewers" in body ? reviewersFrom(call, body.reviewers ?? []) : undefined;
   const name = call.params.environment_name;
   repository.environments.get(name)?.touch();
@@ -84,7 +94,13 @@ function put(call: Call): Reply {
   assign(environment, {
     waitTimer,
     branchPolicy,
-    reviewers,
+    // A team that cannot read a private repository is dropped without a word.
+    reviewers: reviewers?.filter(
+      (it) =>
+        !(it instanceof Team) ||
+        repository.settings.visibility === "public" ||
+        it.roleOn(repository),
+    ),
     preventSelfReview: body.prevent_self_review,
     canAdminsBypass: body.can_admins_bypass,
   });

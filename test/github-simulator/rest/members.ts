@@ -37,6 +37,7 @@ function remove(call: Call): Reply {
 }
 
 function listInvitations(call: Call, invitations: OrganizationInvitation[]): Reply {
+  if (!call.profile.invites) notFound();
   const role = call.query.get("role") ?? "all";
   const rendered = invitations.map((invitation) => organizationInvitation(call.base, invitation));
   const wanted = rendered.filter((invitation) => role === "all" || invitation.role === role);
@@ -66,6 +67,8 @@ export const memberRoutes: Routes = {
     if (org.members.has(user)) {
       if (role !== "admin") keepAnOwner(org, user);
       org.members.set(user, role);
+    } else if (!call.profile.invites) {
+      org.addMember(user.login, role);
     } else {
       // Asking again mails the invitee again.
       if (org.invitationOf(user)) org.invitationsSent.push(call.state.now());

@@ -8,20 +8,17 @@ import type { Json } from "../state/entity.ts";
 
 const require = createRequire(import.meta.url);
 
-/** Enterprise Cloud's description extends github.com's. Only Enterprise Server has LDAP. */
-const DESCRIPTIONS = ["ghec", "ghes-3.19"];
-
 /** Request fields that GitHub takes although its description omits them. */
 const UNDESCRIBED_FIELDS: Record<string, string[]> = {
   "POST /orgs/{org}/repos": ["has_discussions", "allow_update_branch"],
   "POST /user/repos": ["allow_update_branch"],
-  "PATCH /repos/{owner}/{repo}": ["has_discussions", "has_downloads"],
+  "PATCH /repos/{owner}/{repo}": ["has_discussions", "has_downloads", "allow_auto_merge"],
   "POST /orgs/{org}/teams": ["ldap_dn"],
   "PUT /repos/{owner}/{repo}/environments/{environment_name}": ["can_admins_bypass"],
 };
 
 const ajv = new Ajv({ strict: false, validateFormats: false, validateSchema: false });
-const contracts = new Map<string, Contract>();
+const contracts = new Map<string, Contract | undefined>();
 
 /** One operation of the description. */
 export class Contract {
@@ -36,16 +33,30 @@ export class Contract {
     this.#operation = operation;
   }
 
-  static of(route: string): Contract {
-    return contracts.getOrInsertComputed(route, () => {
+  /** Undefined if that server has no such route. */
+  static of(route: string, name: string): Contract | undefined {
+    return contracts.getOrInsertComputed(`${name} ${route}`, () => {
       const [method, path] = route.split(" ");
-      for (const name of DESCRIPTIONS) {
-        const description = require(`@octokit/openapi/generated/${name}.json`);
-        const operation = description.paths[path]?.[method.toLowerCase()];
-        if (operation) return new Contract(route, description, operation);
-      }
-      throw new Error(`GitHub's OpenAPI description has no ${route}`);
+      const description = require(`@octokit/openapi/generated/${name}.json`);
+      const operation = description.paths[path]?.[method.toLowerCase()];
+      return operation && new Contract(route, description, operation);
     });
+  }
+
+  /** The least that a 200 must hold, for replies with many fields that mean nothing here. */
+  blankReply(): Json {
+    const blank = (node: Json): unknown => {
+      const schema = this.#follow(node);
+      if (schema.nullable) return null;
+      if (schema.enum) return schema.enum[0];
+      if (schema.type !== "object")
+        return { string: "", boolean: false, array: [] }[schema.type as string] ?? 0;
+      return Object.fromEntries(
+        (schema.required ?? []).map((name: string) => [name, blank(schema.properties[name])]),
+      );
+    };
+    const { schema } = this.#operation.responses[200].content["application/json"];
+    return blank(schema.items ?? schema) as Json;
   }
 
   /** Names that GitHub would ignore, which is how a misspelt one would go unnoticed. */

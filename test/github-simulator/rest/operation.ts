@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from "node:querystring";
+import { PROFILES } from "../profiles.ts";
 import type { Context, Incoming, Operation } from "../server/operation.ts";
 import { notFound, type Reply, refuse } from "../server/reply.ts";
 import { accountRoutes } from "./accounts.ts";
@@ -6,14 +7,19 @@ import { actionsRoutes } from "./actions.ts";
 import { appRoutes } from "./apps.ts";
 import { branchRoutes } from "./branches.ts";
 import { Call, type Routes, type Target } from "./call.ts";
+import { catalogueRoutes } from "./catalogues.ts";
 import { collaboratorRoutes } from "./collaborators.ts";
 import { contentRoutes } from "./contents.ts";
 import { deployKeyRoutes } from "./deploy-keys.ts";
 import { environmentRoutes } from "./environments.ts";
 import { hookRoutes } from "./hooks.ts";
+import { identityRoutes } from "./identity.ts";
 import { labelRoutes } from "./labels.ts";
 import { memberRoutes } from "./members.ts";
 import { Contract } from "./openapi.ts";
+import { policyRoutes } from "./policies.ts";
+import { propertyRoutes } from "./properties.ts";
+import { pullRoutes } from "./pulls.ts";
 import { repositoryRoutes } from "./repositories.ts";
 import { repositoryFeatureRoutes } from "./repository-features.ts";
 import { rulesetRoutes } from "./rulesets.ts";
@@ -21,7 +27,7 @@ import { teamAccessRoutes } from "./team-access.ts";
 import { teamRoutes } from "./teams.ts";
 
 function parameterPattern(name: string): string {
-  if (name.endsWith("_id")) return "\\d+";
+  if (name.endsWith("_id") || name === "pull_number") return "\\d+";
   return ["path", "ref", "branch"].includes(name) ? ".+" : "[^/]+";
 }
 
@@ -42,6 +48,11 @@ const ROUTES = Object.entries<Routes[string]>({
   ...contentRoutes,
   ...rulesetRoutes,
   ...appRoutes,
+  ...policyRoutes,
+  ...catalogueRoutes,
+  ...propertyRoutes,
+  ...identityRoutes,
+  ...pullRoutes,
 }).map(([route, handler]) => {
   const source = route.replace(/\{(\w+)\}/g, (_, name) => `(?<${name}>${parameterPattern(name)})`);
   return { route, handler, pattern: new RegExp(`^${source}$`) };
@@ -90,7 +101,10 @@ export function restOperation(incoming: Incoming): Operation {
     }
     if (needsJwt && !context.caller.isJwt) refuse(401, "A JSON web token could not be decoded");
     if (!needsJwt && context.caller.isJwt) refuse(401, "Bad credentials");
-    const contract = context.options.validate ? Contract.of(route) : undefined;
+    const { validate, profile } = context.options;
+    const contract = validate
+      ? (Contract.of(route, PROFILES[profile].description) ?? notFound())
+      : undefined;
     if (contract) checkRequest(contract, incoming, context);
     const reply = match.handler(new Call(context, incoming, match.target));
     const problem = contract?.replyProblem(reply);

@@ -80,6 +80,7 @@ export function publicOrganization(base: string, org: Organization): Json {
     html_url: `${WEB}/${org.login}`,
     type: "Organization",
     archived_at: null,
+    ...org.documents.get("profile"),
   };
 }
 
@@ -97,7 +98,7 @@ function simpleTeam(base: string, team: Team): Json {
     html_url: `${WEB}/orgs/${team.org.login}/teams/${team.slug}`,
     members_url: `${url}/members{/member}`,
     repositories_url: `${url}/repos`,
-    type: "organization",
+    type: team.enterprise ? "enterprise" : "organization",
     organization_id: team.org.id,
     permission: "pull",
   };

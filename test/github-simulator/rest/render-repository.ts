@@ -90,6 +90,7 @@ export function listedRepository({ base, access }: View, repository: Repository)
     permissions: permissionFlags(access.weak ? "read" : "admin"),
   };
   Object.assign(entry, repository.timestamps, pick(LISTED_DEFAULTS, settings));
+  entry.fork = repository.isFork;
   for (const [name, path] of LINKS) entry[name] = `${url}/${path}`;
   if (owner.organization?.requiresCommitSignoff) entry.web_commit_signoff_required = true;
   if (!access.weak) {

@@ -75,6 +75,13 @@ function settingsFrom(body: Json, current: RepositorySettings): Partial<Reposito
     }
   }
   const next = { ...current, ...settings };
+  for (const [prefix, allowed] of [
+    ["merge_commit", next.allow_merge_commit],
+    ["squash_merge_commit", next.allow_squash_merge],
+  ]) {
+    if (!allowed && `${prefix}_title` in body)
+      invalid("Repository", `${prefix}_title`, "needs its merge strategy to be allowed");
+  }
   if (!next.allow_merge_commit && !next.allow_squash_merge && !next.allow_rebase_merge) {
     invalid("Repository", "merge_commit_allowed", "at least one merge strategy must be allowed");
   }
@@ -99,6 +106,15 @@ function checkUpdate(call: Call, repository: Repository): void {
   }
   if (body.visibility === settings.visibility && call.quirks.unchangedVisibilityFails) {
     invalid("Repository", "visibility", `Visibility is already ${body.visibility}.`);
+  }
+  if (
+    body.security_and_analysis?.advanced_security &&
+    (settings.visibility === "public" || repository.security.code_security)
+  ) {
+    refuse(
+      422,
+      "Advanced security cannot be set for a public repository, or beside Code Security.",
+    );
   }
   const branch = body.default_branch ?? settings.default_branch;
   if (branch !== settings.default_branch && !git.branches.has(branch)) {
@@ -131,10 +147,14 @@ function generate(call: Call): Reply {
     empty: true,
   });
   repository.template = template;
-  for (const [branch, { files }] of template.git.branches) {
-    if (branch !== default_branch && !body.include_all_branches) continue;
-    for (const [path, content] of files) repository.git.writeFile(path, content, { branch });
-  }
+  repository.finishCopy = () => {
+    repository.git.branches.clear();
+    for (const [branch, { files }] of template.git.branches) {
+      if (branch !== default_branch && !body.include_all_branches) continue;
+      for (const [path, content] of files) repository.git.writeFile(path, content, { branch });
+    }
+  };
+  if (!call.quirks.copiesTemplatesSlowly) repository.finishCopy();
   return created(fullRepository(call, repository));
 }
 

@@ -31,7 +31,10 @@ export function fullRuleset(base: string, ruleset: Ruleset, weak = false): Json 
   };
 }
 
-function settingsFrom({ body, state }: Call, rulesets: Rulesets, self?: Ruleset) {
+function settingsFrom(call: Call, rulesets: Rulesets, self?: Ruleset) {
+  const { state } = call;
+  const body = structuredClone(call.body);
+  const inFork = call.params.repo !== undefined && call.repository().isFork;
   const { name, target, enforcement, conditions, rules, bypass_actors } = body;
   if ((rulesets.named(name) ?? self) !== self) invalid("Ruleset", "name", "Name must be unique");
   for (const { actor_type: type, actor_id: id } of bypass_actors ?? []) {
@@ -40,6 +43,9 @@ function settingsFrom({ body, state }: Call, rulesets: Rulesets, self?: Ruleset)
       invalid("Ruleset", "bypass_actors", `Invalid bypass actor: no ${type} has the id ${id}`);
     }
   }
+  // It means something only in a fork, and is dropped elsewhere.
+  const update = rules?.find((rule: Json) => rule.type === "update");
+  if (update && !inFork) delete update.parameters;
   return { name, target, enforcement, conditions, rules, bypass_actors } satisfies RulesetSettings;
 }
 
@@ -77,6 +83,12 @@ function routesUnder(path: string, rulesetsOf: (call: Call) => Rulesets): Routes
 }
 
 export const rulesetRoutes: Routes = {
-  ...routesUnder(`${R}/rulesets`, (call) => call.repository().rulesets),
-  ...routesUnder(`${O}/rulesets`, (call) => call.org().rulesets),
+  ...routesUnder(`${R}/rulesets`, (call) => {
+    call.requirePlan(call.repository());
+    return call.repository().rulesets;
+  }),
+  ...routesUnder(`${O}/rulesets`, (call) => {
+    call.requirePlan();
+    return call.org().rulesets;
+  }),
 };

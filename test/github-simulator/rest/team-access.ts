@@ -114,6 +114,7 @@ export const teamAccessRoutes: Routes = {
     }
     const user = call.user();
     const { role = "member" } = call.body;
+    if (!call.profile.invites) team.org.addMember(user.login, team.org.members.get(user));
     if (team.org.members.has(user)) {
       const maintained = () =>
         team.members.entries().some(([other, its]) => other !== user && its === "maintainer");

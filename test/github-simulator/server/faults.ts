@@ -27,6 +27,8 @@ export interface FaultRule extends FaultMatch {
   graphqlTimeout?: boolean;
   /** Makes GraphQL fields of this name fail, which leaves partial data. */
   failField?: string;
+  /** Makes the token not allowed to read a GraphQL field. */
+  forbidField?: string;
 }
 
 export interface Fault {

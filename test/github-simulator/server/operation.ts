@@ -36,6 +36,7 @@ export interface Context {
   report(kind: Violation["kind"], message: string): void;
   /** A GraphQL field that an injected fault makes fail. */
   failField?: string;
+  forbidField?: string;
 }
 
 export interface Operation {

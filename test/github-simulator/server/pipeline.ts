@@ -127,7 +127,7 @@ export class Pipeline {
     }
   }
 
-  #answer(exchange: Exchange, { failField }: FaultRule): Reply {
+  #answer(exchange: Exchange, { failField, forbidField }: FaultRule): Reply {
     const { incoming, operation, logged, sender, refusal } = exchange;
     if (!sender) return refusal as Reply;
     const { caller, limits } = sender;
@@ -149,6 +149,7 @@ export class Pipeline {
       options: this.#options,
       caller,
       failField,
+      forbidField,
       quota: (resource) => limits.quota(resource),
       report: (kind, message) => this.violations.push({ kind, route: operation.route, message }),
     });

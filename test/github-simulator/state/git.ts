@@ -97,6 +97,13 @@ export class Git {
     if (!commit) throw new Error(`${this.#repository.fullName} has no commit to branch from`);
     this.branches.set(name, commit);
     this.#repository.push(name);
+    this.#repository.emit("create", undefined, { extra: { ref: name, ref_type: "branch" } });
+  }
+
+  deleteBranch(name: string): boolean {
+    const existed = this.branches.delete(name);
+    this.#repository.emit("delete", undefined, { extra: { ref: name, ref_type: "branch" } });
+    return existed;
   }
 
   /** The default branch and a protection rule that names the branch follow it. */

@@ -1,8 +1,10 @@
 import { Account, type User } from "./account.ts";
 import { ActionsStore } from "./actions.ts";
+import { Documents } from "./documents.ts";
 import { oldestFirst } from "./entity.ts";
 import { OrganizationInvitation } from "./invitation.ts";
 import { NameTable, Table } from "./journal.ts";
+import { Hook, type HookSettings } from "./repository-parts.ts";
 import { Rulesets } from "./ruleset.ts";
 import { slugOf, Team, type TeamSettings } from "./team.ts";
 
@@ -18,6 +20,9 @@ export class Organization extends Account {
   /** Custom repository roles, each with the built-in role that it extends. */
   readonly customRoles = new Map<string, string>();
   readonly actions = new ActionsStore(this.state);
+  readonly documents = new Documents(this.state);
+  readonly dependabot = new ActionsStore(this.state);
+  readonly hooks = new Table<number, Hook>();
   readonly rulesets = new Rulesets(this);
   /** When each invitation was sent, cancelled ones included. */
   readonly invitationsSent: number[] = [];
@@ -79,6 +84,12 @@ export class Organization extends Account {
     this.invitations.delete(invitation.id);
     this.addMember(user.login, invitation.role);
     for (const [team, role] of invitation.teams) team.addMember(user, role);
+  }
+
+  addHook(settings: Partial<HookSettings>): Hook {
+    const hook = new Hook(this.state, settings);
+    this.hooks.set(hook.id, hook);
+    return hook;
   }
 
   team(slug: string): Team | undefined {

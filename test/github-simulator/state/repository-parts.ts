@@ -2,6 +2,7 @@
 
 import type { User } from "./account.ts";
 import { ActionsStore } from "./actions.ts";
+import { Documents } from "./documents.ts";
 import { Entity } from "./entity.ts";
 import { assign } from "./journal.ts";
 import type { Repository } from "./repository.ts";
@@ -108,6 +109,7 @@ export class Environment extends Entity {
   readonly typename = "Environment";
   readonly name: string;
   readonly actions = new ActionsStore(this.state);
+  readonly documents = new Documents(this.state);
   waitTimer = 0;
   preventSelfReview = false;
   canAdminsBypass = true;

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type { Account } from "./account.ts";
 import { ActionsStore } from "./actions.ts";
 import { Collaborators } from "./collaborators.ts";
+import { Documents } from "./documents.ts";
 import { Entity } from "./entity.ts";
 import { Git } from "./git.ts";
 import { assign, NameTable, Table } from "./journal.ts";
@@ -69,6 +70,8 @@ export class Repository extends Entity {
   readonly git = new Git(this);
   readonly collaborators = new Collaborators(this);
   readonly actions = new ActionsStore(this.state);
+  readonly documents = new Documents(this.state);
+  readonly dependabot = new ActionsStore(this.state);
   readonly rulesets = new Rulesets(this);
   readonly protections = new Table<number, ProtectionRule>();
   readonly labels = new NameTable<Label>();
@@ -83,6 +86,9 @@ export class Repository extends Entity {
   template: Repository | null = null;
   pushedAt = this.createdAt;
   size = 0;
+  isFork = false;
+  /** Ends the copying of its template, which overwrites whatever was committed meanwhile. */
+  finishCopy = (): void => {};
 
   constructor(owner: Account, name: string, settings: Partial<RepositorySettings>) {
     super(owner.state);
@@ -148,6 +154,12 @@ export class Repository extends Entity {
     const after = this.git.branches.get(branch)?.sha;
     const commits = [{ id: after, added: [], modified: [], removed: [], ...files }];
     this.emit("push", undefined, { extra: { ref: `refs/heads/${branch}`, after, commits } });
+  }
+
+  /** Null unsets it. */
+  setProperty(name: string, value: string | string[] | null): void {
+    this.documents.patch("properties", { [name]: value });
+    this.emit("custom_property_values", "updated");
   }
 
   protection(pattern: string): ProtectionRule | undefined {

@@ -1,4 +1,5 @@
 import type { User } from "./account.ts";
+import { Documents } from "./documents.ts";
 import { Entity, oldestFirst } from "./entity.ts";
 import type { OrganizationInvitation } from "./invitation.ts";
 import { assign, Table } from "./journal.ts";
@@ -33,6 +34,9 @@ export class Team extends Entity implements TeamSettings {
   readonly members = new Table<User, TeamRole>();
   /** Direct grants. */
   readonly grants = new Table<Repository, string>();
+  readonly documents = new Documents(this.state);
+  /** It belongs to the enterprise, which only lends it. */
+  enterprise = false;
   name: string;
   description: string | null = null;
   privacy: TeamSettings["privacy"] = "closed";

@@ -5,7 +5,7 @@ import { setUp } from "./client.ts";
 const WITH_ROLE = { accept: "application/vnd.github.v3.repository+json" };
 
 test("a team keeps its id across renames and takes its children with it", async (t) => {
-  const { org, api } = await setUp(t);
+  const { org, api } = await setUp(t, { profile: "enterprise-server" });
   const { id, privacy } = await api.json("POST /orgs/acme/teams", { name: "My Téam" });
   assert.equal(privacy, "secret");
   assert.deepEqual(await api.column("/orgs/acme/teams/my-team/members", "login"), ["acme-admin"]);
