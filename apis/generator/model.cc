@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "apis/options/v1/field_options.h"
 #include "google/protobuf/descriptor.h"
 #include "re2/re2.h"
 
@@ -107,7 +108,7 @@ class Reader {
   Field ReadField(const FieldDescriptor& descriptor) {
     Field field{.name = std::string(descriptor.json_name()),
                 .description = Comment(descriptor),
-                .options = descriptor.options().GetExtension(options::v1::field)};
+                .options = options::v1::OptionsOf(descriptor)};
     if (descriptor.is_repeated()) field.shape = descriptor.is_map() ? Shape::kMap : Shape::kList;
     ReadType(descriptor.is_map() ? *descriptor.message_type()->map_value() : descriptor, field);
     if (!RE2(field.options.pattern(), RE2::Quiet).ok()) {

@@ -88,6 +88,7 @@ void AddBehaviour(const options::v1::Field& options, std::vector<std::string>& n
   if (options.immutable()) notes.emplace_back("Immutable.");
   if (options.identity()) notes.emplace_back("Identity.");
   if (options.late_init()) notes.emplace_back("Late-initialized.");
+  if (options.output_only()) notes.emplace_back("Only in `status.atProvider`.");
   if (options.write_only()) notes.emplace_back("Write-only.");
   if (options.absent_is_empty()) notes.emplace_back("Absent means empty.");
   if (options.ignore_case()) notes.emplace_back("Case is ignored.");
@@ -153,9 +154,38 @@ std::string Heading(const Group& group, std::string_view title, std::string_view
                          group.version);
 }
 
+std::string Events(const options::v1::Endpoint& endpoint) {
+  if (endpoint.events().empty()) return endpoint.no_events();
+  return absl::StrCat("`", absl::StrJoin(endpoint.events(), "`, `"), "`");
+}
+
+std::string EndpointLines(const options::v1::Endpoint& endpoint) {
+  if (endpoint.cost().empty()) return "";
+  return absl::StrCat("\n- Requests per poll: ", endpoint.cost(),
+                      "\n- Permission: ", endpoint.permission(),
+                      "\n- Webhook events: ", Events(endpoint));
+}
+
+// Empty for a group whose kinds do not say.
+std::string CostPage(const Group& group) {
+  std::string rows;
+  for (const Kind& kind : group.kinds) {
+    const options::v1::Endpoint& endpoint = kind.options.endpoint();
+    if (endpoint.cost().empty()) continue;
+    rows += Row({Link(group, kind.name), endpoint.cost(), endpoint.permission(),
+                 endpoint.events().empty() ? "" : Events(endpoint)});
+  }
+  if (rows.empty()) return "";
+  return absl::StrCat("# What each kind of `", group.name(), "` needs\n\n",
+                      "| Kind | Requests per poll | Permission (write) | Webhook events |\n| --- | "
+                      "--- | --- | --- |\n",
+                      rows);
+}
+
 std::string KindPage(const Group& group, const Kind& kind) {
   return absl::StrCat(Heading(group, kind.name, kind.description),
                       "- External name: ", kind.options.external_name(),
+                      EndpointLines(kind.options.endpoint()),
                       kind.options.link() ? "\n- One that already exists is adopted as found." : "",
                       "\n\nThe [index](README.md) has the shared fields and the terms used here.\n",
                       Table(group, "spec.forProvider", kind.parameters),
@@ -187,6 +217,8 @@ std::map<std::string, std::string> ReferencePages(const std::vector<Group>& grou
       pages[PageName(group, "ProviderConfig")] = ConfigPage(group, *group.config);
       index += Row({Link(group, "ProviderConfig"), FirstSentence(group.config->description)});
     }
+    if (std::string costs = CostPage(group); !costs.empty())
+      pages[PageName(group, "kinds")] = std::move(costs);
     for (const Kind& kind : group.kinds) {
       pages[PageName(group, kind.name)] = KindPage(group, kind);
       index += Row({Link(group, kind.name), FirstSentence(kind.description)});

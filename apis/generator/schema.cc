@@ -98,7 +98,7 @@ json::object ObjectSchema(const Field& object, Section section) {
   json::object schema = {{"type", "object"}};
   json::object properties;
   for (const Field& field : object.fields) {
-    if (section == Section::kObserved && !field.observed()) continue;
+    if (section == Section::kObserved ? !field.observed() : field.options.output_only()) continue;
     properties[field.name] = Schema(field, section);
     if (section == Section::kObserved) continue;
     if (field.options.has_reference()) AddReferenceSiblings(field, properties);

@@ -95,6 +95,59 @@ spec:
                       type: string
                       pattern: ^\S+$
                       maxLength: 255
+                    branchRef:
+                      description: Names the Branch that gives `branch`.
+                      type: object
+                      required: [name]
+                      properties:
+                        name:
+                          description: The object's name.
+                          type: string
+                          minLength: 1
+                        namespace:
+                          description: Where to look. The default is this namespace.
+                          type: string
+                        policy:
+                          description: How the reference is resolved.
+                          type: object
+                          properties:
+                            resolution:
+                              description: Optional forgives a target that is missing.
+                              type: string
+                              enum: [Required, Optional]
+                              default: Required
+                            resolve:
+                              description: Always follows the target even once the field has a value.
+                              type: string
+                              enum: [Always, IfNotPresent]
+                    branchSelector:
+                      description: Selects the Branch that gives `branch`.
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that the object must have.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchControllerRef:
+                          description: Matches only objects with the same controller as this one.
+                          type: boolean
+                        namespace:
+                          description: Where to look. The default is this namespace.
+                          type: string
+                        policy:
+                          description: How the reference is resolved.
+                          type: object
+                          properties:
+                            resolution:
+                              description: Optional forgives a target that is missing.
+                              type: string
+                              enum: [Required, Optional]
+                              default: Required
+                            resolve:
+                              description: Always follows the target even once the field has a value.
+                              type: string
+                              enum: [Always, IfNotPresent]
                     rename:
                       description: Renames the current default branch to `branch`, instead of switching to a branch that exists.
                       type: boolean
@@ -107,12 +160,65 @@ spec:
                       type: string
                       pattern: ^\S+$
                       maxLength: 255
+                    branchRef:
+                      description: Names the Branch that gives `branch`.
+                      type: object
+                      required: [name]
+                      properties:
+                        name:
+                          description: The object's name.
+                          type: string
+                          minLength: 1
+                        namespace:
+                          description: Where to look. The default is this namespace.
+                          type: string
+                        policy:
+                          description: How the reference is resolved.
+                          type: object
+                          properties:
+                            resolution:
+                              description: Optional forgives a target that is missing.
+                              type: string
+                              enum: [Required, Optional]
+                              default: Required
+                            resolve:
+                              description: Always follows the target even once the field has a value.
+                              type: string
+                              enum: [Always, IfNotPresent]
+                    branchSelector:
+                      description: Selects the Branch that gives `branch`.
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that the object must have.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchControllerRef:
+                          description: Matches only objects with the same controller as this one.
+                          type: boolean
+                        namespace:
+                          description: Where to look. The default is this namespace.
+                          type: string
+                        policy:
+                          description: How the reference is resolved.
+                          type: object
+                          properties:
+                            resolution:
+                              description: Optional forgives a target that is missing.
+                              type: string
+                              enum: [Required, Optional]
+                              default: Required
+                            resolve:
+                              description: Always follows the target even once the field has a value.
+                              type: string
+                              enum: [Always, IfNotPresent]
                     rename:
                       description: Renames the current default branch to `branch`, instead of switching to a branch that exists.
                       type: boolean
               x-kubernetes-validations:
-                - rule: "!self.managementPolicies.exists(p, p in ['*', 'Create', 'Update']) || has(self.forProvider.branch) || has(self.initProvider) && (has(self.initProvider.branch))"
-                  message: spec.forProvider.branch is required
+                - rule: "!self.managementPolicies.exists(p, p in ['*', 'Create', 'Update']) || has(self.forProvider.branch) || has(self.forProvider.branchRef) || has(self.forProvider.branchSelector) || has(self.initProvider) && (has(self.initProvider.branch) || has(self.initProvider.branchRef) || has(self.initProvider.branchSelector))"
+                  message: spec.forProvider.branch is required; set it, branchRef or branchSelector
             status:
               description: What the provider last saw and did.
               type: object

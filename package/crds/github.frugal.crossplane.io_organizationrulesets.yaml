@@ -115,7 +115,7 @@ spec:
                         required: [actorType, bypassMode]
                         properties:
                           actorId:
-                            description: The ID of the team, app or repository role. It is ignored for `OrganizationAdmin` and `DeployKey`.
+                            description: The ID of the team, user, app or role. It is ignored for `OrganizationAdmin`, `EnterpriseOwner` and `DeployKey`.
                             type: integer
                             format: int64
                             minimum: 0
@@ -175,7 +175,7 @@ spec:
                           actorType:
                             description: What kind of actor it is.
                             type: string
-                            enum: [RepositoryRole, Team, Integration, OrganizationAdmin, DeployKey]
+                            enum: [RepositoryRole, Team, Integration, OrganizationAdmin, DeployKey, User, EnterpriseOwner, EnterpriseRole]
                           bypassMode:
                             description: When the actor can bypass the rules.
                             type: string
@@ -188,6 +188,8 @@ spec:
                         x-kubernetes-validations:
                           - rule: "!(has(self.repositoryName) && size(self.repositoryName) > 0 && has(self.repositoryId) && size(self.repositoryId) > 0)"
                             message: set repositoryName or repositoryId, not both
+                          - rule: "!has(self.repositoryProperty) || size(self.repositoryProperty) == 0 || !(has(self.repositoryName) && size(self.repositoryName) > 0 || has(self.repositoryId) && size(self.repositoryId) > 0)"
+                            message: repositoryProperty cannot go with repositoryName or repositoryId
                         properties:
                           refName:
                             description: The refs to cover.
@@ -292,6 +294,57 @@ spec:
                                     description: Always follows the target even once the field has a value.
                                     type: string
                                     enum: [Always, IfNotPresent]
+                          repositoryProperty:
+                            description: The repositories to cover, by their properties.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                include:
+                                  description: Properties that a repository must all have.
+                                  type: array
+                                  items:
+                                    type: object
+                                    required: [name, propertyValues]
+                                    properties:
+                                      name:
+                                        description: The property's name.
+                                        type: string
+                                        maxLength: 255
+                                      propertyValues:
+                                        description: Its values, of which one must match.
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 255
+                                      source:
+                                        description: Whose property it is. The default is `custom`.
+                                        type: string
+                                        enum: [custom, system]
+                                  maxItems: 100
+                                exclude:
+                                  description: Properties that leave a repository out.
+                                  type: array
+                                  items:
+                                    type: object
+                                    required: [name, propertyValues]
+                                    properties:
+                                      name:
+                                        description: The property's name.
+                                        type: string
+                                        maxLength: 255
+                                      propertyValues:
+                                        description: Its values, of which one must match.
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 255
+                                      source:
+                                        description: Whose property it is. The default is `custom`.
+                                        type: string
+                                        enum: [custom, system]
+                                  maxItems: 100
+                            maxItems: 1
                       maxItems: 1
                     rules:
                       description: The rules.
@@ -341,6 +394,106 @@ spec:
                                 requiredReviewThreadResolution:
                                   description: Whether review threads must be resolved.
                                   type: boolean
+                                allowedMergeMethods:
+                                  description: How a pull request may be merged.
+                                  type: array
+                                  items:
+                                    type: string
+                                    enum: [merge, squash, rebase]
+                                  maxItems: 3
+                                requiredReviewers:
+                                  description: Teams that must approve changes to some files.
+                                  type: array
+                                  items:
+                                    type: object
+                                    required: [reviewer, filePatterns, minimumApprovals]
+                                    properties:
+                                      reviewer:
+                                        description: The team.
+                                        type: array
+                                        items:
+                                          type: object
+                                          x-kubernetes-validations:
+                                            - rule: has(self.id) || has(self.idRef) || has(self.idSelector)
+                                              message: id is required; set it, idRef or idSelector
+                                          required: [type]
+                                          properties:
+                                            id:
+                                              description: The team's numeric ID.
+                                              type: integer
+                                              format: int64
+                                              minimum: 1
+                                            idRef:
+                                              description: Names the Team that gives `id`.
+                                              type: object
+                                              required: [name]
+                                              properties:
+                                                name:
+                                                  description: The object's name.
+                                                  type: string
+                                                  minLength: 1
+                                                namespace:
+                                                  description: Where to look. The default is this namespace.
+                                                  type: string
+                                                policy:
+                                                  description: How the reference is resolved.
+                                                  type: object
+                                                  properties:
+                                                    resolution:
+                                                      description: Optional forgives a target that is missing.
+                                                      type: string
+                                                      enum: [Required, Optional]
+                                                      default: Required
+                                                    resolve:
+                                                      description: Always follows the target even once the field has a value.
+                                                      type: string
+                                                      enum: [Always, IfNotPresent]
+                                            idSelector:
+                                              description: Selects the Team that gives `id`.
+                                              type: object
+                                              properties:
+                                                matchLabels:
+                                                  description: Labels that the object must have.
+                                                  type: object
+                                                  additionalProperties:
+                                                    type: string
+                                                matchControllerRef:
+                                                  description: Matches only objects with the same controller as this one.
+                                                  type: boolean
+                                                namespace:
+                                                  description: Where to look. The default is this namespace.
+                                                  type: string
+                                                policy:
+                                                  description: How the reference is resolved.
+                                                  type: object
+                                                  properties:
+                                                    resolution:
+                                                      description: Optional forgives a target that is missing.
+                                                      type: string
+                                                      enum: [Required, Optional]
+                                                      default: Required
+                                                    resolve:
+                                                      description: Always follows the target even once the field has a value.
+                                                      type: string
+                                                      enum: [Always, IfNotPresent]
+                                            type:
+                                              description: Always `Team`.
+                                              type: string
+                                              enum: [Team]
+                                        maxItems: 1
+                                      filePatterns:
+                                        description: Patterns for the files.
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 255
+                                      minimumApprovals:
+                                        description: How many of its members must approve.
+                                        type: integer
+                                        format: int32
+                                        minimum: 0
+                                        maximum: 10
+                                  maxItems: 15
                             maxItems: 1
                           requiredStatusChecks:
                             description: Requires checks to pass.
@@ -597,6 +750,62 @@ spec:
                                         maxLength: 255
                                   maxItems: 100
                             maxItems: 1
+                          filePathRestriction:
+                            description: Restricts paths. Needs the target `push`.
+                            type: array
+                            items:
+                              type: object
+                              required: [restrictedFilePaths]
+                              properties:
+                                restrictedFilePaths:
+                                  description: Patterns for the paths.
+                                  type: array
+                                  items:
+                                    type: string
+                                    maxLength: 255
+                            maxItems: 1
+                          fileExtensionRestriction:
+                            description: Restricts file extensions. Needs the target `push`.
+                            type: array
+                            items:
+                              type: object
+                              required: [restrictedFileExtensions]
+                              properties:
+                                restrictedFileExtensions:
+                                  description: Patterns such as `*.exe`.
+                                  type: array
+                                  items:
+                                    type: string
+                                    maxLength: 255
+                            maxItems: 1
+                          maxFilePathLength:
+                            description: Limits a path's length. Needs the target `push`.
+                            type: array
+                            items:
+                              type: object
+                              required: [maxFilePathLength]
+                              properties:
+                                maxFilePathLength:
+                                  description: In characters.
+                                  type: integer
+                                  format: int32
+                                  minimum: 1
+                                  maximum: 32767
+                            maxItems: 1
+                          maxFileSize:
+                            description: Limits a file's size. Needs the target `push`.
+                            type: array
+                            items:
+                              type: object
+                              required: [maxFileSize]
+                              properties:
+                                maxFileSize:
+                                  description: In megabytes.
+                                  type: integer
+                                  format: int32
+                                  minimum: 1
+                                  maximum: 100
+                            maxItems: 1
                       maxItems: 1
                 initProvider:
                   description: Values used at creation and not enforced afterwards.
@@ -622,7 +831,7 @@ spec:
                         type: object
                         properties:
                           actorId:
-                            description: The ID of the team, app or repository role. It is ignored for `OrganizationAdmin` and `DeployKey`.
+                            description: The ID of the team, user, app or role. It is ignored for `OrganizationAdmin`, `EnterpriseOwner` and `DeployKey`.
                             type: integer
                             format: int64
                             minimum: 0
@@ -682,7 +891,7 @@ spec:
                           actorType:
                             description: What kind of actor it is.
                             type: string
-                            enum: [RepositoryRole, Team, Integration, OrganizationAdmin, DeployKey]
+                            enum: [RepositoryRole, Team, Integration, OrganizationAdmin, DeployKey, User, EnterpriseOwner, EnterpriseRole]
                           bypassMode:
                             description: When the actor can bypass the rules.
                             type: string
@@ -796,6 +1005,55 @@ spec:
                                     description: Always follows the target even once the field has a value.
                                     type: string
                                     enum: [Always, IfNotPresent]
+                          repositoryProperty:
+                            description: The repositories to cover, by their properties.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                include:
+                                  description: Properties that a repository must all have.
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        description: The property's name.
+                                        type: string
+                                        maxLength: 255
+                                      propertyValues:
+                                        description: Its values, of which one must match.
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 255
+                                      source:
+                                        description: Whose property it is. The default is `custom`.
+                                        type: string
+                                        enum: [custom, system]
+                                  maxItems: 100
+                                exclude:
+                                  description: Properties that leave a repository out.
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        description: The property's name.
+                                        type: string
+                                        maxLength: 255
+                                      propertyValues:
+                                        description: Its values, of which one must match.
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 255
+                                      source:
+                                        description: Whose property it is. The default is `custom`.
+                                        type: string
+                                        enum: [custom, system]
+                                  maxItems: 100
+                            maxItems: 1
                       maxItems: 1
                     rules:
                       description: The rules.
@@ -845,6 +1103,101 @@ spec:
                                 requiredReviewThreadResolution:
                                   description: Whether review threads must be resolved.
                                   type: boolean
+                                allowedMergeMethods:
+                                  description: How a pull request may be merged.
+                                  type: array
+                                  items:
+                                    type: string
+                                    enum: [merge, squash, rebase]
+                                  maxItems: 3
+                                requiredReviewers:
+                                  description: Teams that must approve changes to some files.
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      reviewer:
+                                        description: The team.
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            id:
+                                              description: The team's numeric ID.
+                                              type: integer
+                                              format: int64
+                                              minimum: 1
+                                            idRef:
+                                              description: Names the Team that gives `id`.
+                                              type: object
+                                              required: [name]
+                                              properties:
+                                                name:
+                                                  description: The object's name.
+                                                  type: string
+                                                  minLength: 1
+                                                namespace:
+                                                  description: Where to look. The default is this namespace.
+                                                  type: string
+                                                policy:
+                                                  description: How the reference is resolved.
+                                                  type: object
+                                                  properties:
+                                                    resolution:
+                                                      description: Optional forgives a target that is missing.
+                                                      type: string
+                                                      enum: [Required, Optional]
+                                                      default: Required
+                                                    resolve:
+                                                      description: Always follows the target even once the field has a value.
+                                                      type: string
+                                                      enum: [Always, IfNotPresent]
+                                            idSelector:
+                                              description: Selects the Team that gives `id`.
+                                              type: object
+                                              properties:
+                                                matchLabels:
+                                                  description: Labels that the object must have.
+                                                  type: object
+                                                  additionalProperties:
+                                                    type: string
+                                                matchControllerRef:
+                                                  description: Matches only objects with the same controller as this one.
+                                                  type: boolean
+                                                namespace:
+                                                  description: Where to look. The default is this namespace.
+                                                  type: string
+                                                policy:
+                                                  description: How the reference is resolved.
+                                                  type: object
+                                                  properties:
+                                                    resolution:
+                                                      description: Optional forgives a target that is missing.
+                                                      type: string
+                                                      enum: [Required, Optional]
+                                                      default: Required
+                                                    resolve:
+                                                      description: Always follows the target even once the field has a value.
+                                                      type: string
+                                                      enum: [Always, IfNotPresent]
+                                            type:
+                                              description: Always `Team`.
+                                              type: string
+                                              enum: [Team]
+                                        maxItems: 1
+                                      filePatterns:
+                                        description: Patterns for the files.
+                                        type: array
+                                        items:
+                                          type: string
+                                          maxLength: 255
+                                      minimumApprovals:
+                                        description: How many of its members must approve.
+                                        type: integer
+                                        format: int32
+                                        minimum: 0
+                                        maximum: 10
+                                  maxItems: 15
                             maxItems: 1
                           requiredStatusChecks:
                             description: Requires checks to pass.
@@ -1087,6 +1440,58 @@ spec:
                                         maxLength: 255
                                   maxItems: 100
                             maxItems: 1
+                          filePathRestriction:
+                            description: Restricts paths. Needs the target `push`.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                restrictedFilePaths:
+                                  description: Patterns for the paths.
+                                  type: array
+                                  items:
+                                    type: string
+                                    maxLength: 255
+                            maxItems: 1
+                          fileExtensionRestriction:
+                            description: Restricts file extensions. Needs the target `push`.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                restrictedFileExtensions:
+                                  description: Patterns such as `*.exe`.
+                                  type: array
+                                  items:
+                                    type: string
+                                    maxLength: 255
+                            maxItems: 1
+                          maxFilePathLength:
+                            description: Limits a path's length. Needs the target `push`.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                maxFilePathLength:
+                                  description: In characters.
+                                  type: integer
+                                  format: int32
+                                  minimum: 1
+                                  maximum: 32767
+                            maxItems: 1
+                          maxFileSize:
+                            description: Limits a file's size. Needs the target `push`.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                maxFileSize:
+                                  description: In megabytes.
+                                  type: integer
+                                  format: int32
+                                  minimum: 1
+                                  maximum: 100
+                            maxItems: 1
                       maxItems: 1
               x-kubernetes-validations:
                 - rule: "!self.managementPolicies.exists(p, p in ['*', 'Create', 'Update']) || has(self.forProvider.name) || has(self.initProvider) && (has(self.initProvider.name))"
@@ -1165,7 +1570,7 @@ spec:
                         type: object
                         properties:
                           actorId:
-                            description: The ID of the team, app or repository role. It is ignored for `OrganizationAdmin` and `DeployKey`.
+                            description: The ID of the team, user, app or role. It is ignored for `OrganizationAdmin`, `EnterpriseOwner` and `DeployKey`.
                             type: integer
                             format: int64
                           actorType:
@@ -1221,6 +1626,46 @@ spec:
                             items:
                               type: integer
                               format: int64
+                          repositoryProperty:
+                            description: The repositories to cover, by their properties.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                include:
+                                  description: Properties that a repository must all have.
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        description: The property's name.
+                                        type: string
+                                      propertyValues:
+                                        description: Its values, of which one must match.
+                                        type: array
+                                        items:
+                                          type: string
+                                      source:
+                                        description: Whose property it is. The default is `custom`.
+                                        type: string
+                                exclude:
+                                  description: Properties that leave a repository out.
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      name:
+                                        description: The property's name.
+                                        type: string
+                                      propertyValues:
+                                        description: Its values, of which one must match.
+                                        type: array
+                                        items:
+                                          type: string
+                                      source:
+                                        description: Whose property it is. The default is `custom`.
+                                        type: string
                     rules:
                       description: The rules.
                       type: array
@@ -1267,6 +1712,39 @@ spec:
                                 requiredReviewThreadResolution:
                                   description: Whether review threads must be resolved.
                                   type: boolean
+                                allowedMergeMethods:
+                                  description: How a pull request may be merged.
+                                  type: array
+                                  items:
+                                    type: string
+                                requiredReviewers:
+                                  description: Teams that must approve changes to some files.
+                                  type: array
+                                  items:
+                                    type: object
+                                    properties:
+                                      reviewer:
+                                        description: The team.
+                                        type: array
+                                        items:
+                                          type: object
+                                          properties:
+                                            id:
+                                              description: The team's numeric ID.
+                                              type: integer
+                                              format: int64
+                                            type:
+                                              description: Always `Team`.
+                                              type: string
+                                      filePatterns:
+                                        description: Patterns for the files.
+                                        type: array
+                                        items:
+                                          type: string
+                                      minimumApprovals:
+                                        description: How many of its members must approve.
+                                        type: integer
+                                        format: int32
                           requiredStatusChecks:
                             description: Requires checks to pass.
                             type: array
@@ -1422,6 +1900,48 @@ spec:
                                       ref:
                                         description: The branch or tag to take it from.
                                         type: string
+                          filePathRestriction:
+                            description: Restricts paths. Needs the target `push`.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                restrictedFilePaths:
+                                  description: Patterns for the paths.
+                                  type: array
+                                  items:
+                                    type: string
+                          fileExtensionRestriction:
+                            description: Restricts file extensions. Needs the target `push`.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                restrictedFileExtensions:
+                                  description: Patterns such as `*.exe`.
+                                  type: array
+                                  items:
+                                    type: string
+                          maxFilePathLength:
+                            description: Limits a path's length. Needs the target `push`.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                maxFilePathLength:
+                                  description: In characters.
+                                  type: integer
+                                  format: int32
+                          maxFileSize:
+                            description: Limits a file's size. Needs the target `push`.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                maxFileSize:
+                                  description: In megabytes.
+                                  type: integer
+                                  format: int32
                     rulesetId:
                       description: The ruleset's numeric ID.
                       type: integer

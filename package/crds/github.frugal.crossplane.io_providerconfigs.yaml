@@ -136,6 +136,11 @@ spec:
                     key:
                       description: The key that holds the credentials.
                       type: string
+                contentPerHour:
+                  description: How many things, other than links, may be created in an hour. The default is 500 on github.com and ghe.com, which is their published limit. 0 leaves the pace to GitHub's replies.
+                  type: integer
+                  format: int32
+                  minimum: 0
                 readOnly:
                   description: Stops every external write. Drift is still reported.
                   type: boolean

@@ -230,6 +230,18 @@ spec:
                                   type: string
                                   enum: [enabled, disabled]
                             maxItems: 1
+                          codeSecurity:
+                            description: GitHub Code Security, where that is sold apart from advancedSecurity.
+                            type: array
+                            items:
+                              type: object
+                              required: [status]
+                              properties:
+                                status:
+                                  description: Whether the feature is on.
+                                  type: string
+                                  enum: [enabled, disabled]
+                            maxItems: 1
                       maxItems: 1
                     pages:
                       description: The GitHub Pages site. An empty list turns it off.
@@ -356,6 +368,9 @@ spec:
                       type: boolean
                     ignoreVulnerabilityAlertsDuringRead:
                       description: Leaves `vulnerabilityAlerts` unread, for a token without admin access.
+                      type: boolean
+                    allowForking:
+                      description: Whether a private repository can be forked.
                       type: boolean
                 initProvider:
                   description: Values used at creation and not enforced afterwards.
@@ -494,6 +509,17 @@ spec:
                                   type: string
                                   enum: [enabled, disabled]
                             maxItems: 1
+                          codeSecurity:
+                            description: GitHub Code Security, where that is sold apart from advancedSecurity.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                status:
+                                  description: Whether the feature is on.
+                                  type: string
+                                  enum: [enabled, disabled]
+                            maxItems: 1
                       maxItems: 1
                     pages:
                       description: The GitHub Pages site. An empty list turns it off.
@@ -615,6 +641,9 @@ spec:
                       type: boolean
                     ignoreVulnerabilityAlertsDuringRead:
                       description: Leaves `vulnerabilityAlerts` unread, for a token without admin access.
+                      type: boolean
+                    allowForking:
+                      description: Whether a private repository can be forked.
                       type: boolean
               x-kubernetes-validations:
                 - rule: "!self.managementPolicies.exists(p, p in ['*', 'Create', 'Update']) || has(self.forProvider.name) || has(self.initProvider) && (has(self.initProvider.name))"
@@ -784,6 +813,15 @@ spec:
                                 status:
                                   description: Whether the feature is on.
                                   type: string
+                          codeSecurity:
+                            description: GitHub Code Security, where that is sold apart from advancedSecurity.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                status:
+                                  description: Whether the feature is on.
+                                  type: string
                     pages:
                       description: The GitHub Pages site. An empty list turns it off.
                       type: array
@@ -808,6 +846,15 @@ spec:
                                 path:
                                   description: The folder to publish.
                                   type: string
+                          htmlUrl:
+                            description: The site's address.
+                            type: string
+                          url:
+                            description: The site's own address in GitHub's API.
+                            type: string
+                    allowForking:
+                      description: Whether a private repository can be forked.
+                      type: boolean
                     repoId:
                       description: The repository's numeric ID, which a rename keeps.
                       type: integer

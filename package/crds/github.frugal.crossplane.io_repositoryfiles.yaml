@@ -167,6 +167,59 @@ spec:
                       type: string
                       pattern: ^\S+$
                       maxLength: 255
+                    branchRef:
+                      description: Names the Branch that gives `branch`.
+                      type: object
+                      required: [name]
+                      properties:
+                        name:
+                          description: The object's name.
+                          type: string
+                          minLength: 1
+                        namespace:
+                          description: Where to look. The default is this namespace.
+                          type: string
+                        policy:
+                          description: How the reference is resolved.
+                          type: object
+                          properties:
+                            resolution:
+                              description: Optional forgives a target that is missing.
+                              type: string
+                              enum: [Required, Optional]
+                              default: Required
+                            resolve:
+                              description: Always follows the target even once the field has a value.
+                              type: string
+                              enum: [Always, IfNotPresent]
+                    branchSelector:
+                      description: Selects the Branch that gives `branch`.
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that the object must have.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchControllerRef:
+                          description: Matches only objects with the same controller as this one.
+                          type: boolean
+                        namespace:
+                          description: Where to look. The default is this namespace.
+                          type: string
+                        policy:
+                          description: How the reference is resolved.
+                          type: object
+                          properties:
+                            resolution:
+                              description: Optional forgives a target that is missing.
+                              type: string
+                              enum: [Required, Optional]
+                              default: Required
+                            resolve:
+                              description: Always follows the target even once the field has a value.
+                              type: string
+                              enum: [Always, IfNotPresent]
                     content:
                       description: The file's text.
                       type: string
@@ -268,6 +321,59 @@ spec:
                       type: string
                       pattern: ^\S+$
                       maxLength: 255
+                    branchRef:
+                      description: Names the Branch that gives `branch`.
+                      type: object
+                      required: [name]
+                      properties:
+                        name:
+                          description: The object's name.
+                          type: string
+                          minLength: 1
+                        namespace:
+                          description: Where to look. The default is this namespace.
+                          type: string
+                        policy:
+                          description: How the reference is resolved.
+                          type: object
+                          properties:
+                            resolution:
+                              description: Optional forgives a target that is missing.
+                              type: string
+                              enum: [Required, Optional]
+                              default: Required
+                            resolve:
+                              description: Always follows the target even once the field has a value.
+                              type: string
+                              enum: [Always, IfNotPresent]
+                    branchSelector:
+                      description: Selects the Branch that gives `branch`.
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that the object must have.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchControllerRef:
+                          description: Matches only objects with the same controller as this one.
+                          type: boolean
+                        namespace:
+                          description: Where to look. The default is this namespace.
+                          type: string
+                        policy:
+                          description: How the reference is resolved.
+                          type: object
+                          properties:
+                            resolution:
+                              description: Optional forgives a target that is missing.
+                              type: string
+                              enum: [Required, Optional]
+                              default: Required
+                            resolve:
+                              description: Always follows the target even once the field has a value.
+                              type: string
+                              enum: [Always, IfNotPresent]
                     content:
                       description: The file's text.
                       type: string

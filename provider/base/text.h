@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 namespace frugal {
@@ -17,6 +18,11 @@ constexpr std::string_view CutAtCharacter(std::string_view text, size_t most_byt
   if (text.size() <= most_bytes) return text;
   while (most_bytes > 0 && (text[most_bytes] & 0xC0) == 0x80) --most_bytes;
   return text.substr(0, most_bytes);
+}
+
+// "a Team", or "an Environment".
+inline std::string WithArticle(std::string_view kind) {
+  return std::string(kind.find_first_of("AEIO") == 0 ? "an " : "a ").append(kind);
 }
 
 }  // namespace frugal

@@ -154,6 +154,8 @@ void AddMigrate(CLI::App& parent, Context& context, int& status) {
   app.add_option("-f,--filename", options->paths, kPathHelp)->required()->type_name("PATH");
   AddKinds(app, options->kinds, "Only these kinds");
   AddNamespace(app, options->convert.ns, "For objects that have none (default: none is written)");
+  app.add_option("--owner", options->convert.owner,
+                 "The GitHub organisation, for the teams of a BranchProtectionv3");
   const auto set_policies = [options](const std::string& limit) {
     if (limit == "observe") options->convert.policies = PolicyLimit::kObserve;
     if (limit == "no-delete") options->convert.policies = PolicyLimit::kNoDelete;
@@ -163,6 +165,9 @@ void AddMigrate(CLI::App& parent, Context& context, int& status) {
       ->check(CLI::IsMember({"keep", "no-delete", "observe"}));
   app.callback([options, &context, &status] {
     SpellKinds(context, "", options->kinds);
+    for (const sdk::Backend& backend : context.backends) {
+      for (const sdk::Kind& kind : backend.kinds) options->convert.kinds.push_back(&kind.schema);
+    }
     status = RunMigrate(context.console, *options);
   });
 }

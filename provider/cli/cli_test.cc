@@ -4,12 +4,16 @@
 #include <sstream>
 
 #include "absl/strings/str_cat.h"
+#include "apis/github/v1alpha1/deploy_key.pb.h"
+#include "apis/github/v1alpha1/repository_ruleset.pb.h"
+#include "apis/github/v1alpha1/team_membership.pb.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "provider/base/fake_clock.h"
 #include "provider/cli/common/read_only.h"
 #include "provider/cli/manifests/object_names.h"
 #include "provider/cli/migrate/convert.h"
+#include "provider/sdk/kind.h"
 #include "re2/re2.h"
 
 namespace frugal::cli {
@@ -141,7 +145,10 @@ TEST(ConsoleTest, ShowsProgressOnlyForLongWork) {
   EXPECT_EQ(out.str(), "");
 }
 
-Conversion Converted(std::string_view text, const ConvertOptions& options = {.ns = "ns"}) {
+Conversion Converted(std::string_view text, ConvertOptions options = {.ns = "ns"}) {
+  options.kinds = {&sdk::SchemaOf<github::v1alpha1::TeamMembership>(),
+                   &sdk::SchemaOf<github::v1alpha1::DeployKey>(),
+                   &sdk::SchemaOf<github::v1alpha1::RepositoryRuleset>()};
   Validator validator;
   return Convert(Parse(text), options, validator);
 }
@@ -167,7 +174,7 @@ TEST(ConvertTest, NeverGainsTheRightToDelete) {
   for (const auto& c : kCases) {
     const Conversion conversion = Converted(
         absl::StrCat("{apiVersion: team.github.upbound.io/v1alpha1, kind: TeamMembership, "
-                     "metadata: {name: a}, spec: {forProvider: {}, ",
+                     "metadata: {name: a}, spec: {forProvider: {teamId: t, username: u}, ",
                      c.spec, "}}"),
         {.policies = c.limit});
     EXPECT_THAT(conversion.warnings, IsEmpty()) << c.spec;
@@ -186,23 +193,25 @@ metadata:
 spec:
   publishConnectionDetailsTo: {name: x}
   forProvider:
+    repository: api
+    title: CI
     keySecretRef: {name: keys, namespace: other, key: ci})");
   EXPECT_THAT(
       conversion.warnings,
       ElementsAre(HasSubstr("belongs to XService shop"), HasSubstr("Secret other/keys must"),
                   HasSubstr("no crossplane.io/external-name"),
                   HasSubstr("f:7: DeployKey ci: spec.publishConnectionDetailsTo is not")));
-  EXPECT_THAT(Converted("apiVersion: repo.github.m.upbound.io/v1alpha1\nkind: Branch").warnings,
+  EXPECT_THAT(Converted("apiVersion: repo.github.m.upbound.io/v1alpha1\nkind: Gist").warnings,
               ElementsAre(HasSubstr("no such kind")));
 }
 
-TEST(ConvertTest, DisarmsAFileWhoseBranchIsLost) {
+TEST(ConvertTest, DisarmsARulesetThatLostACondition) {
   const Conversion conversion = Converted(R"(apiVersion: repo.github.m.upbound.io/v1alpha1
-kind: RepositoryFile
-metadata: {name: a, annotations: {crossplane.io/external-name: api/a}}
-spec: {forProvider: {branchRef: {name: next}}})");
+kind: RepositoryRuleset
+metadata: {name: a, annotations: {crossplane.io/external-name: "7"}}
+spec: {forProvider: {conditions: [{refName: [{include: [main]}], weekday: [monday]}]}})");
   EXPECT_THAT(conversion.warnings,
-              ElementsAre(HasSubstr("only observes"), HasSubstr("branchRef is not carried over")));
+              ElementsAre(HasSubstr("weekday is not carried over"), HasSubstr("only observes")));
   EXPECT_EQ(JsonView(*conversion.object)["spec"]["managementPolicies"].array(),
             json::array{"Observe"});
 }

@@ -140,8 +140,8 @@ class Driver {
 
   Answer<lifecycle::Clear> Do(const lifecycle::Clear& request) {
     const sdk::Session& session = *visit_.connection().session;
-    RETURN_IF_ERROR(
-        session.channel().CheckBudget(session.WriteTerms(request.creating), kBudgetPatience));
+    RETURN_IF_ERROR(session.channel().CheckBudget(
+        session.WriteTerms(request.creating && !kind_.schema.link), kBudgetPatience));
     // A create is preceded by a guarded write to the object, which is the better check.
     return request.creating ? controller_.group().CheckFollowing() : visit_.CheckCurrent();
   }

@@ -4,6 +4,7 @@
 #include <ranges>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "provider/base/clock.h"
@@ -89,13 +90,15 @@ std::string Brake::Excess(const Estate& estate, const Case& deletion, const Safe
   }
   absl::flat_hash_map<const schema::Schema*, int> waiting;
   for (const auto& [uid, member] : estate.deletions.members) {
-    if (!supposing_all && member.arrived > now - kPeriod) ++waiting[member.kind];
+    // Supposing all, each object counts once among those managed already.
+    if (member.arrived > now - kPeriod)
+      waiting[member.kind] += member.weight - (supposing_all ? 1 : 0);
   }
   std::string worst;
   for (const auto& [kind, managed] : estate.managed) {
     const std::string& name = kind->resource.kind;
     if (safeguards.DeletionsOf(name) != Safeguards::Counted::kByDefault ||
-        !TooMany(*kind, gone[name] + (supposing_all ? managed : waiting[kind]),
+        !TooMany(*kind, gone[name] + waiting[kind] + (supposing_all ? managed : 0),
                  gone[name] + managed)) {
       continue;
     }
@@ -107,12 +110,21 @@ std::string Brake::Excess(const Estate& estate, const Case& deletion, const Safe
 Verdict Brake::JudgeByDefault(Estate& estate, const Case& deletion, const Safeguards& safeguards,
                               absl::Time now) {
   Burst& burst = estate.deletions;
+  // Nothing says when an update no longer asks for the removals that were held.
+  absl::erase_if(burst.members, [&](const auto& each) {
+    return each.second.arrived < now - kPeriod && each.first != deletion.uid &&
+           absl::StrContains(each.first, '/');
+  });
   const auto [found, is_new] = burst.members.try_emplace(deletion.uid, deletion.kind, now);
   if (is_new) burst.Join(now);
-  const Member& member = found->second;
+  Member& member = found->second;
+  member.weight = std::max(1, deletion.links);
   if (member.state == State::kGathering) {
-    // Where no limit can be reached, there is nothing to wait for.
-    if (Excess(estate, deletion, safeguards, /*supposing_all=*/true, now).empty()) return {};
+    // Where no limit can be reached, there is nothing to wait for. How many links the other sets
+    // stand for is known only once they ask.
+    if (deletion.links == 0 &&
+        Excess(estate, deletion, safeguards, /*supposing_all=*/true, now).empty())
+      return {};
     if (now < burst.closes()) return {Verdict::Type::kWait, burst.closes()};
     const std::string kind = Excess(estate, deletion, safeguards, /*supposing_all=*/false, now);
     if (!kind.empty()) {
@@ -143,18 +155,21 @@ Verdict Brake::JudgeDeletion(const Case& deletion, std::string_view config,
       return past.config == config && past.time > requested - limit.period &&
              (past.kind.empty() || safeguards.DeletionsOf(past.kind) == counted);
     });
-    if (before >= limit.count) {
+    if (before + std::max(1, deletion.links) > limit.count) {
       return {Verdict::Type::kHold, requested,
               absl::StrFormat("the config's spec.deletionLimit (%d in %s) has been reached",
                               limit.count, absl::FormatDuration(limit.period))};
     }
   }
   estate.deletions.members.erase(deletion.uid);
-  if (history_.size() >= kLongestHistory) {
-    history_.erase(
-        std::ranges::min_element(history_, {}, [](auto& each) { return each.second.time; }));
+  for (int link = 0; link < std::max(1, deletion.links); ++link) {
+    if (history_.size() >= kLongestHistory) {
+      history_.erase(
+          std::ranges::min_element(history_, {}, [](auto& each) { return each.second.time; }));
+    }
+    history_[link == 0 ? deletion.uid : absl::StrCat(deletion.uid, "#", link)] = {
+        now, kind, deletion.account, std::string(config)};
   }
-  history_[deletion.uid] = {now, kind, deletion.account, std::string(config)};
   return {};
 }
 

@@ -35,6 +35,7 @@ class Brake {
     std::string account;  // From KeyOf.
     const schema::Schema* kind = nullptr;
     std::string uid;
+    int links = 0;  // How many links go, for a kind that stands for many.
   };
 
   static std::string KeyOf(const sdk::Account& account);
@@ -64,6 +65,7 @@ class Brake {
     const schema::Schema* kind = nullptr;
     absl::Time arrived;
     State state = State::kGathering;
+    int weight = 1;
   };
   struct Burst {
     void Join(absl::Time now);

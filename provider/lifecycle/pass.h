@@ -147,6 +147,8 @@ class Pass {
   Request Take(AskBrake::Answer answer, const AskBrake& request);
   Request Take(const Keep::Answer& answer, const Keep& request);
   Request Remove();
+  Request Braking();
+  Request HoldRemovals(std::string_view reason, std::string_view token);
   Request Hold(std::string_view reason, absl::Time until = absl::InfiniteFuture());
   Request Release();
   Request Unbind();

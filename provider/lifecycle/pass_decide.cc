@@ -188,6 +188,7 @@ Request Pass::Act(const std::optional<std::string>& rival) {
       return Ask(State::kBraking,
                  AskBrake{{Brake::KeyOf(link_.account), &schema_, object_.metadata()["uid"].id()}});
     case Step::kUpdate: {
+      if (!found_->seen.removals.empty()) return Braking();
       const json::object names = NameFieldsOf(schema_, parameters_.merged);
       const bool renames = found_->seen.renames ||
                            std::ranges::any_of(found_->drift.differences, [&](const auto& each) {

@@ -7,8 +7,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "absl/time/time.h"
 #include "provider/base/clock.h"
+#include "provider/base/json_values.h"
 #include "provider/lifecycle/commands.h"
 #include "provider/lifecycle/naming.h"
 #include "provider/lifecycle/pass.h"
@@ -101,9 +103,29 @@ Request Pass::Take(Offer::Answer answer, const Offer& /*request*/) {
   if (leaving_ || Approved() || safeguards_->Covers(kApproveDeletionsUntil, deletion_time())) {
     return Remove();
   }
-  return Ask(State::kBraking,
-             AskBrake{{Brake::KeyOf(link_.account), &schema_, object_.metadata()["uid"].id()},
-                      deletion_time()});
+  return Braking();
+}
+
+Request Pass::Braking() {
+  const std::vector<std::string>& removals = found_->seen.removals;
+  Brake::Case subject{Brake::KeyOf(link_.account), &schema_, object_.metadata()["uid"].id(),
+                      static_cast<int>(removals.size())};
+  if (object_.deleting())
+    return Ask(State::kBraking, AskBrake{std::move(subject), deletion_time()});
+  // An approval that is left standing must approve no other removals.
+  absl::StrAppend(&subject.uid, "/", Digest(absl::StrJoin(removals, " "), 8));
+  if (object_.annotation(kApproveDeletion) == subject.uid) return Writing(Operation::kUpdate);
+  return Ask(State::kBraking, AskBrake{std::move(subject), now_});
+}
+
+Request Pass::HoldRemovals(std::string_view reason, std::string_view token) {
+  return End(Outcome::Problem(
+      kDeletionHeld,
+      absl::StrFormat("the removal of %d links is held, since %s. To go on: %s. To go on with all "
+                      "that are held: %s",
+                      found_->seen.removals.size(), reason,
+                      AnnotateCommand(Address(), kApproveDeletion, token),
+                      AnnotateWithNowCommand(config_address_, kApproveDeletionsUntil))));
 }
 
 Request Pass::Take(AskBrake::Answer answer, const AskBrake& request) {
@@ -123,6 +145,16 @@ Request Pass::Take(AskBrake::Answer answer, const AskBrake& request) {
                         "Check what the credential can see. If they are really gone: %s",
                         answer->reason,
                         AnnotateWithNowCommand(config_address_, kApproveRecreationsUntil))));
+  }
+  if (step_ == Step::kUpdate) {
+    // The hold began with its condition, whatever has restarted since.
+    const JsonView synced = kube::FindCondition(object_.view(), "Synced");
+    const bool known = absl::StrContains(synced["message"].text(), request.subject.uid);
+    const absl::Time since =
+        known ? ParseTimestamp(synced["lastTransitionTime"].text()) : answer->at;
+    if (!held || safeguards_->Covers(kApproveDeletionsUntil, since))
+      return Writing(Operation::kUpdate);
+    return HoldRemovals(answer->reason, request.subject.uid);
   }
   if (!held) return Remove();
   // After a restart, only the object still knows the reason.

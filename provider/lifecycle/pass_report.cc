@@ -10,6 +10,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/time.h"
+#include "provider/base/text.h"
 #include "provider/lifecycle/commands.h"
 #include "provider/lifecycle/pass.h"
 
@@ -193,9 +194,9 @@ Request Pass::Explain(const Plan& plan, const std::optional<std::string>& rival)
       if (!seen.foreign.empty()) return problem(kCannotObserve, seen.foreign);
       return problem(
           kCannotCreate,
-          absl::StrFormat("a %s of that name already exists, and this object did not create it; "
+          absl::StrFormat("%s of that name already exists, and this object did not create it; "
                           "choose another name, or to adopt it: %s%s",
-                          schema_.resource.kind,
+                          WithArticle(schema_.resource.kind),
                           binding_.bound() ? StartAfreshCommand() + ", and then " : "", adopt));
     case Step::kReportUnclear:
       return problem("CannotInitializeManagedResource",

@@ -14,6 +14,7 @@
 #include "absl/strings/str_split.h"
 #include "provider/base/clock.h"
 #include "provider/base/status.h"
+#include "provider/base/text.h"
 
 namespace frugal::lifecycle {
 namespace {
@@ -82,7 +83,7 @@ absl::StatusOr<Safeguards::Access> Safeguards::Admit(std::string_view ns, std::s
   std::optional<Access> best;
   for (const JsonView rule : spec()["access"].array()) {
     if (!MatchesAny(rule["namespaces"].array(), ns)) continue;
-    if (!kind_allowed) refused = absl::StrFormat("a %s in namespace %s", kind, ns);
+    if (!kind_allowed) refused = absl::StrFormat("%s in namespace %s", WithArticle(kind), ns);
     if (rule["kinds"] && !MatchesAny(rule["kinds"].array(), kind)) continue;
     kind_allowed = true;
     refused = absl::StrFormat("the %s \"%s\" in namespace %s", kind, name.value_or(""), ns);

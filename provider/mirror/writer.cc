@@ -3,6 +3,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "provider/base/status.h"
+#include "provider/base/text.h"
 #include "provider/kube/draft.h"
 #include "re2/re2.h"
 
@@ -93,7 +94,7 @@ absl::StatusOr<json::object> ChildWriter::Create(const ChildWrite& step) {
   const JsonView metadata = JsonView(existing)["metadata"];
   if (kube::ControllerUid(metadata) != spec_.metadata["uid"].text()) {
     return absl::AlreadyExistsError(absl::StrCat(
-        "a ", kind.kind,
+        WithArticle(kind.kind),
         " of that name exists and is not this Mirror's; delete it, or change the template's name"));
   }
   // Ours, but someone took its label off.

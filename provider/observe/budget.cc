@@ -72,6 +72,11 @@ absl::Time Budget::Reserve(const RateCost& cost) {
   return turn;
 }
 
+absl::Time Budget::NextOpening(const RateCost& cost) const {
+  const absl::MutexLock lock(mu_);
+  return Opens(cost);
+}
+
 void Budget::Charge(const RateCost& cost) { Reserve(cost); }
 
 absl::Status Budget::Acquire(std::string_view quota, const std::vector<RateCost>& costs,

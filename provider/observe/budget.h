@@ -63,6 +63,8 @@ class Budget {
   // Likewise, where the API did not say for how long: `first`, doubling while it keeps refusing.
   absl::Status BackOff(absl::Duration first) ABSL_LOCKS_EXCLUDED(mu_);
 
+  // When a request with this cost could go.
+  absl::Time NextOpening(const RateCost& cost) const ABSL_LOCKS_EXCLUDED(mu_);
   // When the next poll may start, so that polls use at most `percent` of the quota, evenly.
   absl::Time NextPoll(std::string_view quota, int percent) const ABSL_LOCKS_EXCLUDED(mu_);
 

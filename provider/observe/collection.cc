@@ -1,6 +1,7 @@
 #include "provider/observe/collection.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "provider/base/clock.h"
@@ -99,6 +100,14 @@ void Collection::Drop(const Slot& slot) {
   if (IsWhole(slot)) whole_ = nullptr;
   slots_.erase(handle);
   wanted_ = nullptr;
+}
+
+bool Collection::IsManaged(const Key& key) const {
+  return std::ranges::any_of(std::array{IdHandle(key.id), NameHandle(key.name)},
+                             [&](const std::string& handle) {
+                               const auto slot = slots_.find(handle);
+                               return slot != slots_.end() && slot->second->managers > 0;
+                             });
 }
 
 SlotPtr Collection::Share(const Slot& slot) const {

@@ -62,6 +62,7 @@ struct Slot {
   Order distrusted = 0;  // Reads that began before this do not count.
   Order confirmed = 0;   // The read that confirmed a miss.
   uint32_t version = 0;  // Moves when its subscribers should look again.
+  int managers = 0;      // Subscribers that write the item.
   bool reading = false;
   bool stalled = false;  // A subscriber was told of a failure, and waits for its end.
   bool prompted = false;
@@ -93,6 +94,7 @@ class Collection {
   // from the last listing, if that is no older than `interval` and no write has outdated it.
   Slot& Want(const Key* key, absl::Duration interval, absl::Time now);
   void Drop(const Slot& slot);
+  bool IsManaged(const Key& key) const;
   SlotPtr Share(const Slot& slot) const;
   std::vector<ItemPtr> Items() const { return listing_->Items(); }
   const Failure* FailureOf(const Slot& slot) const;

@@ -45,6 +45,7 @@ void Subscription::Clear() {
 
 void Subscription::Release(const Held& held) {
   held.slot->subscribers.erase(this);
+  if (held.manages) --held.slot->managers;
   held.slot->collection->DoubtInterval();
   if (held.slot->subscribers.empty()) held.slot->collection->Drop(*held.slot);
 }
@@ -91,6 +92,13 @@ void Reader::StartOver(Misses misses) {
   for (Subscription::Held& held : subscription_.held_) held.current = held.own = false;
 }
 
+bool Reader::IsManaged(const Source& source, const Scope& scope, const Key& key) const {
+  const absl::MutexLock lock(observer_.mu_);
+  const auto& by_scope = observer_.sources_[&source].by_scope;
+  const auto found = by_scope.find(scope.id);
+  return found != by_scope.end() && found->second.collection->IsManaged(key);
+}
+
 void Reader::DistrustAll() {
   const absl::MutexLock lock(observer_.mu_);
   read_after_ = observer_.Stamp().order;
@@ -120,7 +128,13 @@ absl::StatusOr<Slot*> Reader::Read(const Source& source, const Scope& scope, con
 
   Subscription::Held& held =
       *std::ranges::find(subscription_.held_, &slot, &Subscription::Held::slot);
-  held = {.slot = &slot, .version = slot.version, .own = held.own || own, .current = true};
+  const bool manages = managing_ && (own || held.own);
+  slot.managers += static_cast<int>(manages) - static_cast<int>(held.manages);
+  held = {.slot = &slot,
+          .version = slot.version,
+          .own = held.own || own,
+          .current = true,
+          .manages = manages};
   if (failure != nullptr) {
     // A collection that is not found has usually lost its parent; the next look checks that.
     if (absl::IsNotFound(failure->status)) {
@@ -153,6 +167,14 @@ absl::StatusOr<std::optional<Record>> Reader::Find(const Source& source, const S
 absl::StatusOr<std::optional<Record>> Reader::FindOther(const Source& source, const Scope& scope,
                                                         const Key& key) {
   return Lookup(source, scope, key, /*own=*/false, std::max(misses_, Misses::kConfirmed));
+}
+
+absl::StatusOr<std::optional<Record>> Reader::Refer(const Source& source, const Scope& scope,
+                                                    const Key& key) {
+  const bool managing = std::exchange(managing_, false);
+  absl::StatusOr<std::optional<Record>> record = Find(source, scope, key);
+  managing_ = managing;
+  return record;
 }
 
 absl::StatusOr<std::optional<Record>> Reader::Peek(const Source& source, const Scope& scope,

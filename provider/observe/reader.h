@@ -52,6 +52,7 @@ class Subscription {
     uint32_t version = 0;
     bool own = false;      // Part of the resource itself, which its writes change.
     bool current = false;  // Read since the Reader last started over.
+    bool manages = false;  // It counts among the slot's managers.
   };
 
   void Changed();
@@ -90,6 +91,9 @@ class Reader {
   // Likewise, where a listing's word for a miss is enough.
   absl::StatusOr<std::optional<Record>> Peek(const Source& source, const Scope& scope,
                                              const Key& key);
+  // Like Find, for a part that the resource writes but that is not its alone.
+  absl::StatusOr<std::optional<Record>> Refer(const Source& source, const Scope& scope,
+                                              const Key& key);
   // Reads a complete listing. The resource is woken when anything in it changes.
   // `own` is false for a listing that the resource's writes do not change.
   absl::StatusOr<std::vector<Record>> All(const Source& source, const Scope& scope,
@@ -98,6 +102,11 @@ class Reader {
   // Likewise, for a caller that keeps only some, and so need not parse them all at once.
   absl::StatusOr<std::vector<ItemPtr>> AllAsText(const Source& source, const Scope& scope,
                                                  bool own);
+
+  // Whether the resource may write what it finds.
+  void SetManaging(bool managing) { managing_ = managing; }
+  // Whether a resource that may write it has found this item as its own. It reads nothing.
+  bool IsManaged(const Source& source, const Scope& scope, const Key& key) const;
 
   void StartOver(Misses misses);
   // Reads never block: what is not known yet is pending, and Observer::LoadWanted reads it.
@@ -120,6 +129,7 @@ class Reader {
   uint64_t read_after_ = 0;
   Misses misses_ = Misses::kConfirmed;
   bool prefetching_ = false;
+  bool managing_ = false;
 };
 
 }  // namespace frugal::observe

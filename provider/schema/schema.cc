@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "apis/options/v1/field_options.h"
 
 namespace frugal::schema {
 namespace {
@@ -37,13 +38,14 @@ Fields FieldsOf(const google::protobuf::Descriptor& message) {
   Fields fields;
   for (int i = 0; i < message.field_count(); ++i) {
     const FieldDescriptor& descriptor = *message.field(i);
-    const options::v1::Field& options = descriptor.options().GetExtension(options::v1::field);
+    const auto options =
+        std::make_shared<const options::v1::Field>(options::v1::OptionsOf(descriptor));
     Field field{.name = std::string(descriptor.json_name()),
-                .wire = WirePointer(descriptor, options.wire()),
+                .wire = WirePointer(descriptor, options->wire()),
                 .type = TypeOf(descriptor),
                 .repeated = descriptor.is_repeated() && !descriptor.is_map(),
-                .observable = !options.write_only(),
-                .options = &options};
+                .observable = !options->write_only(),
+                .options = options};
     if (field.type == Field::Type::kMessage) {
       field.children = FieldsOf(*descriptor.message_type());
       if (descriptor.message_type()->full_name() == "frugal.common.v1.SecretKeySelector") {

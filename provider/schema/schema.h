@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,7 +28,7 @@ struct Field {
   bool repeated = false;
   // False for what is write-only or names a Secret.
   bool observable = true;
-  const options::v1::Field* options = nullptr;
+  std::shared_ptr<const options::v1::Field> options;
   Fields children;  // Of a message.
 };
 

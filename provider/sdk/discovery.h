@@ -25,6 +25,7 @@ struct Candidate {
   json::object probes;
   // Observed fields to leave out, since another field or kind says the same.
   std::vector<std::string_view> omitted;
+  bool optional = false;  // As in Search.
 };
 
 struct Search;
@@ -37,8 +38,11 @@ struct Findings {
 struct Search {
   std::string_view what;  // Such as "webhooks", to say what could not be listed.
   std::string where;
+
   // May be run again after a pending read, with empty findings.
   std::function<absl::Status(Session&, observe::Reader&, Findings&)> run;
+  // Many credentials, plans or servers lack it, so that is no failure unless it was asked for.
+  bool optional = false;
 };
 
 // Which kinds the user asked for. It outlives the searches.

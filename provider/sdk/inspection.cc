@@ -17,6 +17,7 @@ Inspection::Inspection(const Means& means, Query query, Notes notes)
 
 absl::StatusOr<Observation> Inspection::Observe() {
   return Catching([&]() -> absl::StatusOr<Observation> {
+    resource_.reader.SetManaging(resource_.manages && !resource_.deleting);
     ASSIGN_OR_RETURN(external_, kind_.open(resource_));
     return external_->Observe();
   });
@@ -38,9 +39,10 @@ absl::StatusOr<Drift> Inspection::Compare(const Observation& seen,
     }
   }
   if (!comparison.unknown.empty() && seen.unready.empty() && seen.frozen.empty()) {
-    drift.remarks.push_back(absl::StrCat(
-        absl::StrJoin(comparison.unknown, ", "),
-        " cannot be read, so drift there is not repaired; check the credential's permissions"));
+    drift.remarks.push_back(
+        absl::StrCat(absl::StrJoin(comparison.unknown, ", "),
+                     " cannot be read, so drift there is not repaired; the credential may lack a "
+                     "permission, or the plan or the server that feature"));
   }
   return drift;
 }

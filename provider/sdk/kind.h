@@ -21,6 +21,7 @@
 #include "provider/schema/diff.h"
 #include "provider/schema/schema.h"
 #include "provider/sdk/discovery.h"
+#include "provider/sdk/field_name.h"
 #include "provider/sdk/notes.h"
 #include "provider/sdk/session.h"
 
@@ -99,6 +100,9 @@ struct Observation {
   bool elsewhere = false;
   // What deleting it would cost, where that needs someone's approval.
   std::string deletion_question;
+  // The links that the next update or delete would take away, where it stands for many. They
+  // count towards the deletion brake.
+  std::vector<std::string> removals;
   // Why it may no longer be the resource that was bound, though it has its ID.
   std::string doubt;
 
@@ -150,6 +154,8 @@ class External {
 struct Kind {
   const schema::Schema& schema;
   std::function<absl::StatusOr<std::unique_ptr<External>>(const ResourceContext&)> open;
+  // Why `import` finds none, if it does not.
+  std::string_view not_discovered;
 };
 
 template <typename Message>
@@ -166,6 +172,7 @@ template <typename Message, typename SessionType>
 class TypedExternal : public External {
  public:
   using Definition = Message;
+  using Spec = typename Message::Parameters;
 
   TypedExternal(const ResourceContext& resource, typename Message::Parameters spec)
       : resource_(resource),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -13,11 +14,10 @@ std::string KeyOf(std::string_view what, std::string_view name) {
   return absl::StrCat(what, "/", absl::AsciiStrToLower(name));
 }
 
-bool Holds(JsonView value, std::string_view name) {
-  return absl::EqualsIgnoreCase(value.id(), name) ||
-         std::ranges::any_of(value.array(), [&](JsonView each) { return Holds(each, name); }) ||
-         std::ranges::any_of(value.object(),
-                             [&](const auto& member) { return Holds(member.value(), name); });
+void CollectNames(JsonView value, absl::flat_hash_set<std::string>& names) {
+  names.insert(absl::AsciiStrToLower(value.id()));
+  for (const JsonView each : value.array()) CollectNames(each, names);
+  for (const auto& member : value.object()) CollectNames(member.value(), names);
 }
 
 }  // namespace
@@ -40,10 +40,14 @@ bool Pins::Contradicts(const Pins& other) const {
 void Pins::Overlay(const Pins& other) { ApplyMergePatch(ids_, other.ids_); }
 
 void Pins::KeepNamedIn(const json::object& parameters) {
-  for (auto* pin = ids_.begin(); pin != ids_.end();) {
-    const std::string_view key = pin->key();
-    pin = Holds(parameters, key.substr(key.find('/') + 1)) ? pin + 1 : ids_.stable_erase(pin);
+  if (ids_.empty()) return;
+  absl::flat_hash_set<std::string> names;
+  CollectNames(parameters, names);
+  json::object kept;
+  for (const auto& [key, id] : ids_) {
+    if (names.contains(std::string_view(key).substr(key.find('/') + 1))) kept[key] = id;
   }
+  ids_ = std::move(kept);
 }
 
 }  // namespace frugal::sdk

@@ -41,7 +41,7 @@ describe("import", { concurrency: 4 }, () => {
   test("writes every kind, the same each time, and plan finds no change", async (env) => {
     const { status, stdout, stderr } = await frugal(["import", "github"], env);
     assert.equal(status, 0, stderr);
-    assert.equal(new Set(stdout.match(/^kind: .*/gm)).size, 19);
+    assert.equal(new Set(stdout.match(/^kind: .*/gm)).size, 23);
     assert.equal((await frugal(["import", "github"], env)).stdout, stdout);
     assert.doesNotMatch(stdout + stderr, /hunter2/);
     assert.match(stderr, /ActionsSecret is written without secret values/);
@@ -88,7 +88,7 @@ describe("import", { concurrency: 4 }, () => {
       GITHUB_TOKEN,
     });
     assert.equal(status, 2, stderr);
-    assert.match(stderr, /warning: cannot list webhooks/);
+    assert.match(stderr, /warning: cannot list RepositoryWebhook/);
     assert.ok(titles(stdout).includes("Repository api"));
     const ruleset = stdout.split("---").find((text) => text.includes("kind: RepositoryRuleset"));
     assert.match(
@@ -155,7 +155,7 @@ describe("plan", { concurrency: 4 }, () => {
     const { errors, changes } = await plan(env, "", ...flags);
     assert.deepEqual(errors, []);
     const created = changes.filter(({ action }) => action === "create");
-    assert.equal(new Set(created.map(({ kind }) => kind)).size, 21);
+    assert.equal(new Set(created.map(({ kind }) => kind)).size, 32);
   });
 
   test("reports each bad object with its line, and plans the rest", async (env) => {
@@ -381,10 +381,56 @@ items:
     const result = await plan(env, stdout);
     assert.deepEqual([result.status, result.summary.unchanged], [0, 2]);
 
-    const branch = "- {apiVersion: repo.github.upbound.io/v1alpha1, kind: Branch}\n";
+    const branch = "- {apiVersion: repo.github.upbound.io/v1alpha1, kind: Gist}\n";
     const partial = await frugal(["migrate", "-f", "-", "-n", "ns"], {}, exported + branch);
     assert.deepEqual([partial.status, partial.stdout], [2, stdout]);
-    assert.match(partial.stderr, /stdin:21: Branch.*not converted/);
+    assert.match(partial.stderr, /stdin:21: Gist.*not converted/);
+  });
+
+  test("turns a BranchProtectionv3 into the rule that it made", async (env, github) => {
+    const team = github.org.team("platform");
+    const api = github.org.addRepository("docs");
+    team.grant(api, "push");
+    api.addProtection("main", {
+      restrictsPushes: true,
+      pushActors: [team],
+      requiresStatusChecks: true,
+      requiredStatusChecks: [{ context: "ci", app: null }],
+    });
+    const old = `apiVersion: repo.github.m.upbound.io/v1alpha1
+kind: BranchProtectionv3
+metadata: {name: main, annotations: {crossplane.io/external-name: "docs:main"}}
+spec: {forProvider: {repository: docs, branch: main, requiredStatusChecks: [{checks: ["ci:7"]}], restrictions: [{teams: [platform]}]}}`;
+    const { status, stdout, stderr } = await frugal(
+      ["migrate", "-f", "-", "--owner", "acme"],
+      {},
+      old,
+    );
+    assert.equal(status, 0, stderr);
+    assert.equal((await plan(env, stdout)).summary.unchanged, 1);
+    assert.match(
+      (await frugal(["migrate", "-f", "-"], {}, old)).stderr,
+      /needs --owner.*only observes/s,
+    );
+  });
+
+  test("takes a missing repository from the external name, or says that it is required", async () => {
+    const variable = (annotations) => `apiVersion: actions.github.m.upbound.io/v1alpha1
+kind: ActionsVariable
+metadata: {name: a, annotations: {${annotations}}}
+spec: {forProvider: {variableName: A, value: b}}`;
+    const named = await frugal(
+      ["migrate", "-f", "-"],
+      {},
+      variable('crossplane.io/external-name: "api:A"'),
+    );
+    assert.deepEqual([named.status, /repository: api/.test(named.stdout)], [0, true]);
+    const unnamed = await frugal(
+      ["migrate", "-f", "-"],
+      {},
+      variable("crossplane.io/external-name: A"),
+    );
+    assert.deepEqual([unnamed.status, /repository is required/.test(unnamed.stderr)], [2, true]);
   });
 });
 

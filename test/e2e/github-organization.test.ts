@@ -8,13 +8,23 @@ import { contents } from "./github-organization/contents.suite.ts";
 import { SECRET_MARK } from "./github-organization/fixtures.ts";
 import { kinds } from "./github-organization/kinds.suite.ts";
 import { people } from "./github-organization/people.suite.ts";
+import { quirks } from "./github-organization/quirks.suite.ts";
 import { rules } from "./github-organization/rules.suite.ts";
 import { secrets, secretsAlone } from "./github-organization/secrets.suite.ts";
+import { sets } from "./github-organization/sets.suite.ts";
 
 const stage = new Stage({ crds: crds("github"), flags: { debug: true } });
 
 describe("a GitHub organisation", { concurrency: 24 }, () => {
-  for (const [name, suite] of Object.entries({ kinds, people, rules, secrets, contents })) {
+  for (const [name, suite] of Object.entries({
+    kinds,
+    quirks,
+    sets,
+    people,
+    rules,
+    secrets,
+    contents,
+  })) {
     suite(worldTests(stage, name));
   }
 });

@@ -16,6 +16,8 @@ const stage = new Stage({
     ...["repositories", "teams", "teamrepositories", "teammemberships", "memberships"],
     ...["repositorycollaborators", "branchprotections", "repositoryrulesets", "deploykeys"],
     ...["organizationrulesets", "defaultbranches", "issuelabels", "repositoryfiles"],
+    ...["branches", "members", "repositorycollaboratorsets", "repositorycustomproperties"],
+    "pullrequests",
   ]),
   flags: { poll: "1h", "github-webhook-bind-address": address },
 });
@@ -128,6 +130,35 @@ const DRIFTS = {
     ({ repository }) => repository.git.writeFile("docs/OWNERS", "theirs"),
     ({ repository }) => repository.git.readFile("docs/OWNERS") === "ours",
   ],
+  Branch: [
+    { repository: "api", branch: "release" },
+    ({ repository }) => repository.git.deleteBranch("release"),
+    ({ repository }) => repository.git.branches.has("release"),
+  ],
+  Members: [
+    { teamId: "core", members: [{ username: "alice" }] },
+    ({ team, alice }) => team.removeMember(alice),
+    ({ team, alice }) => team.members.has(alice),
+  ],
+  RepositoryCollaboratorSet: [
+    { repository: "api", team: [{ teamId: "core", permission: "push" }] },
+    ({ repository, alice }) => repository.collaborators.add(alice, "admin"),
+    ({ repository, alice }) => !repository.collaborators.direct.has(alice),
+  ],
+  RepositoryCustomProperty: [
+    { repository: "api", propertyName: "tier", propertyValue: ["gold"] },
+    ({ repository }) => repository.setProperty("tier", "tin"),
+    ({ repository }) => repository.documents.get("properties").tier === "gold",
+  ],
+  PullRequest: [
+    { baseRepository: "api", headRef: "next", baseRef: "main", title: "Ours" },
+    ({ repository }) => {
+      const [{ id }] = repository.documents.list("pulls");
+      repository.documents.patch(`pulls/${id}`, { title: "Theirs" });
+      repository.emit("pull_request", "edited");
+    },
+    ({ repository }) => repository.documents.list("pulls")[0].title === "Ours",
+  ],
 };
 
 describe("GitHub", { concurrency: true }, () => {
@@ -135,6 +166,11 @@ describe("GitHub", { concurrency: true }, () => {
     test(`${kind} is repaired`, async (w) => {
       const things = { github: w.github, org: w.org, ...(await setUp(w)) };
       things.repository.git.addBranch("next");
+      things.repository.git.writeFile("NEWS", "new", { branch: "next" });
+      w.org.documents.set("properties/schema/tier", {
+        property_name: "tier",
+        value_type: "string",
+      });
       const metadata = { name: "deploy", namespace: w.name };
       await w.kube.create({ ...w.secret, metadata, stringData: { public: PUBLIC_KEY } });
       await w.provision(

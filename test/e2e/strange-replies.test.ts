@@ -13,7 +13,7 @@ import { eventually } from "../harness/wait.ts";
 import { configMaps, tests, worker } from "./collection/support.ts";
 import { ROWS as CORE } from "./github/kinds.suite.ts";
 import { credentialsFor, worldTests } from "./github/world.ts";
-import { ROWS, subjectsOf } from "./github-organization/kinds.suite.ts";
+import { ALL_ROWS, subjectsOf } from "./github-organization/rows.suite.ts";
 import { SUBJECTS } from "./iam/kinds.suite.ts";
 import { worldTests as iamTests } from "./iam/world.ts";
 
@@ -60,9 +60,9 @@ describe("replies with wrong types and missing fields", { concurrency: true }, (
   worldTests(stage, "GitHub")("ends nothing", async (w, t) => {
     const mangler = await mangle(w.github.url);
     await w.setCredentials(credentialsFor(w.github, { base_url: mangler.origin }));
-    const subjects = await subjectsOf(w, Object.keys(ROWS), t);
+    const subjects = await subjectsOf(w, Object.keys(ALL_ROWS), t);
     const parent = w.org.addTeam("Parent", { privacy: "closed" });
-    w.org.addTeam("Platform");
+
     subjects.push(
       {
         kind: "Repository",

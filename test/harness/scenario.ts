@@ -29,6 +29,12 @@ export interface Subject {
   driftDeletes?: boolean;
   /** Its parent always has one, so it is taken over and never created. */
   alwaysExists?: boolean;
+  /** What `read` gives after the object is deleted, if the resource outlasts it. */
+  left?: unknown;
+  /** Deleting it waits for approval. */
+  asksFirst?: boolean;
+  /** Sets, outside, what `forProvider` does not declare. */
+  decorate?(): unknown;
   /** Makes the resource as `forProvider` declares it, and returns its external name. */
   seed(): string | Promise<string>;
 }
@@ -60,18 +66,28 @@ async function createToDelete(tenant: Tenant, subject: Subject): Promise<void> {
   assert.deepEqual(tenant.writesTo(object), []);
   await hasNoUnknownField(tenant, object);
 
+  await subject.decorate?.();
+  const before = tenant.snapshot();
   await subject.drift();
   await becomes(subject, subject.created);
   if (!subject.driftDeletes) await tenant.event(object, "UpdatedExternalResource");
   await tenant.settle();
+  assert.deepEqual(tenant.snapshot(), before, "the repair changed more than had drifted");
 
   await tenant.edit(object, subject.edit);
   await becomes(subject, subject.edited);
   await tenant.ready(object);
   await hasNoUnknownField(tenant, object);
 
-  await tenant.remove(object);
-  assert.equal(await subject.read(), undefined);
+  if (subject.asksFirst) {
+    await tenant.kube.delete(object);
+    await tenant.reports(object, "Synced=False", /deletion is held/);
+    await tenant.follow(object, "To delete this one");
+    await tenant.kube.gone(object);
+  } else {
+    await tenant.remove(object);
+  }
+  assert.deepEqual(await subject.read(), subject.left);
 }
 
 async function observeToOrphan(tenant: Tenant, subject: Subject): Promise<void> {

@@ -273,6 +273,11 @@ export abstract class Tenant {
     return this.kubeWrites().filter((write) => write.name === object.metadata.name);
   }
 
+  /** All that the API stores, where a tenant can tell. */
+  snapshot(): unknown {
+    return undefined;
+  }
+
   externalWrites(): string[] {
     return this.externalRequests().flatMap(({ summary, write }) => (write ? [summary] : []));
   }

@@ -1,6 +1,7 @@
 #include "provider/backends/github/backend.h"
 
 #include "absl/strings/ascii.h"
+#include "apis/github/v1alpha1/provider_config.pb.h"
 #include "provider/backends/github/client/api.h"
 #include "provider/backends/github/discovery.h"
 #include "provider/backends/github/kinds/kinds.h"
@@ -31,15 +32,16 @@ class SubscribedApi : public Api {
 
 absl::StatusOr<std::shared_ptr<sdk::Session>> Connect(const sdk::SessionConfig& config,
                                                       webhook::Inbox* inbox) {
-  const JsonView reference = JsonView(config.spec)["webhookSecretRef"];
-  if (!reference) return Api::Connect(config);
   ASSIGN_OR_RETURN(const Settings settings, Settings::Of(config));
+  if (!settings.wants_webhooks) return Api::Connect(config);
   if (inbox == nullptr) {
     LogInfo("spec.webhookSecretRef has no effect without --github-webhook-bind-address",
             {{"config", settings.config}});
     return Api::Connect(config);
   }
-  ASSIGN_OR_RETURN(std::string secret, config.read_secret(reference));
+  ASSIGN_OR_RETURN(std::string secret,
+                   config.read_secret(JsonView(
+                       config.spec)[FIELD_OF(v1alpha1::ProviderConfigSpec, webhook_secret_ref)]));
   // As an editor or `echo` saves it.
   secret = std::string(absl::StripAsciiWhitespace(WithoutBom(secret)));
   if (secret.empty()) {

@@ -1,200 +1,153 @@
 #include "provider/backends/github/discovery.h"
 
-#include <array>
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <utility>
 
+#include "absl/status/status.h"
 #include "absl/strings/str_join.h"
-#include "provider/backends/github/client/names.h"
-#include "provider/backends/github/sources/actions.h"
-#include "provider/backends/github/sources/collaborators.h"
-#include "provider/backends/github/sources/deploy_keys.h"
-#include "provider/backends/github/sources/environments.h"
-#include "provider/backends/github/sources/grants.h"
-#include "provider/backends/github/sources/hooks.h"
-#include "provider/backends/github/sources/members.h"
-#include "provider/backends/github/sources/organization_members.h"
-#include "provider/backends/github/sources/protections.h"
-#include "provider/backends/github/sources/repositories.h"
-#include "provider/backends/github/sources/rulesets.h"
-#include "provider/backends/github/sources/teams.h"
-#include "provider/base/status.h"
+#include "provider/backends/github/kinds/kinds.h"
+#include "provider/schema/name_format.h"
 
 namespace frugal::github {
 namespace {
 
+using observe::Record;
 using sdk::Candidate;
 using sdk::Findings;
 using sdk::Search;
 using sdk::Wanted;
+using Discovered = Declaration::Discovered;
 
-using observe::Record;
-
-// What holds a collection: the organisation, a team, a repository or an environment.
-struct Parent {
-  observe::Scope scope;
-  std::vector<std::string> names;
-  std::string prefix;       // Of its children's external names.
-  json::object parameters;  // By which its children name it.
-};
-
-// One kind whose resources are the items of one collection.
-struct Listed {
-  std::string_view kind;
-  std::string_view what;
-  const observe::Source& (*source)();
-  // The item's field that people know it by. Empty stands for its name, and "#" for its ID.
-  std::string_view label;
-  // The parameter that takes that, which then also ends the external name.
-  std::string_view parameter;
-  // Where the external name is an ID instead.
-  std::string (*external_name)(const Parent&, const Record&) = nullptr;
-};
-
-std::string OwnId(const Parent& /*parent*/, const Record& item) { return item.id; }
-std::string PrefixedId(const Parent& parent, const Record& item) { return parent.prefix + item.id; }
-std::string NodeId(const Parent& /*parent*/, const Record& item) {
-  return JsonView(item.fields)["id"].id();
+std::string_view NameOf(const Declaration& declaration) {
+  return declaration.kind.schema.resource.kind;
 }
 
-constexpr auto kOfOrganization = std::to_array<Listed>({
-    {"OrganizationActionsSecret", "secrets", ActionsSecrets, "name", "secretName"},
-    {"OrganizationActionsVariable", "variables", ActionsVariables, "name", "variableName"},
-});
-constexpr auto kOrganizationRulesets = std::to_array<Listed>({
-    {"OrganizationRuleset", "rulesets", OrganizationRulesets, "", "", OwnId},
-});
-constexpr auto kMembers = std::to_array<Listed>({
-    {"Membership", "members", OrganizationMembers, "username", "username"},
-    {"Membership", "invitations", OrganizationInvitations, "username", "username"},
-});
-constexpr auto kOfTeam = std::to_array<Listed>({
-    {"TeamMembership", "members", TeamMembers, "username", "username"},
-    {"TeamRepository", "repositories", TeamGrants, "repository", "repository"},
-});
-constexpr auto kOfRepository = std::to_array<Listed>({
-    {"RepositoryCollaborator", "collaborators", Collaborators, "username", "username"},
-    {"RepositoryCollaborator", "invitations", RepositoryInvitations, "username", "username"},
-    {"RepositoryRuleset", "rulesets", RepositoryRulesets, "", "", OwnId},
-    // Its own name is its URL, which may be secret.
-    {"RepositoryWebhook", "webhooks", Hooks, "#", "", OwnId},
-    {"DeployKey", "deploy keys", DeployKeyNumbers, "#", "", PrefixedId},
-    {"ActionsSecret", "secrets", ActionsSecrets, "name", "secretName"},
-    {"ActionsVariable", "variables", ActionsVariables, "name", "variableName"},
-});
-constexpr auto kProtections = std::to_array<Listed>({
-    {"BranchProtection", "branch protections", ProtectionRules, "", "", NodeId},
-});
-constexpr auto kOfEnvironment = std::to_array<Listed>({
-    {"EnvironmentSecret", "secrets", ActionsSecrets, "name", "secretName"},
-    {"EnvironmentVariable", "variables", ActionsVariables, "name", "variableName"},
-});
-
-// Runs `each` on every item of a collection.
-Search List(std::string_view what, const observe::Source& source, const Parent& parent,
-            std::function<void(Api&, const Record&, Findings&)> each) {
-  return {.what = what,
-          .where = parent.names.empty() ? "the organisation" : absl::StrJoin(parent.names, "/"),
-          .run = [&source, scope = parent.scope, each = std::move(each)](
-                     sdk::Session& session, observe::Reader& reader,
-                     Findings& findings) -> absl::Status {
-            ASSIGN_OR_RETURN(const std::vector<Record> items, reader.All(source, scope));
-            for (const Record& item : items) each(static_cast<Api&>(session), item, findings);
-            return absl::OkStatus();
-          }};
+bool IsWanted(const Wanted& wanted, const Declaration& declaration) {
+  if (!declaration.kind.not_discovered.empty()) return false;
+  return declaration.discovered == Discovered::kOnRequest ? wanted.Names(NameOf(declaration))
+                                                          : wanted.Has(NameOf(declaration));
 }
 
-Candidate CandidateOf(const Listed& listed, const Parent& parent, const Record& item) {
-  std::string label = listed.label.empty() ? item.name : JsonView(item.fields)[listed.label].id();
-  if (listed.label == "#") label = item.id;
-  Candidate candidate{.kind = listed.kind,
-                      .names = parent.names,
-                      .external_name = listed.external_name != nullptr
-                                           ? listed.external_name(parent, item)
-                                           : parent.prefix + label,
-                      .parameters = parent.parameters};
-  if (!listed.parameter.empty()) candidate.parameters[listed.parameter] = label;
-  // A team's own role is told from an inherited one only where a role is declared.
-  if (listed.kind == "TeamRepository") candidate.probes["permission"] = "admin";
-  candidate.names.push_back(std::move(label));
+bool IsOptional(const Wanted& wanted, const Declaration& declaration) {
+  return declaration.discovered == Discovered::kIfReadable && !wanted.Names(NameOf(declaration));
+}
+
+// A kind with a search of its own finds its parents there.
+std::string_view ParentOf(const Declaration& declaration) {
+  return declaration.search != nullptr ? std::string_view() : declaration.endpoint().parent();
+}
+
+// Whether the kind is wanted, or holds one that is.
+bool MustList(const Wanted& wanted, const Declaration& declaration) {
+  return IsWanted(wanted, declaration) ||
+         std::ranges::any_of(Declarations(), [&](const Declaration& child) {
+           return ParentOf(child) == NameOf(declaration) && MustList(wanted, child);
+         });
+}
+
+// `values` name the resource within `place`.
+Candidate CandidateOf(const Declaration& declaration, const Wanted& wanted, const Place& place,
+                      json::object values) {
+  const schema::Schema& schema = declaration.kind.schema;
+  Candidate candidate{.kind = NameOf(declaration),
+                      .names = place.labels,
+                      .parameters = ParametersNaming(schema, place),
+                      .optional = IsOptional(wanted, declaration)};
+  for (const auto& [name, value] : schema::IdentityOf(schema.parameters, values))
+    candidate.parameters[name] = values.at(name);
+  values.insert(place.names.begin(), place.names.end());
+  candidate.external_name = schema::FormatName(schema.options->name_format(), values);
   return candidate;
 }
 
-void SearchIn(const Parent& parent, absl::Span<const Listed> kinds, const Wanted& wanted,
-              Findings& findings) {
-  for (const Listed& listed : kinds) {
-    if (!wanted.Has(listed.kind)) continue;
-    findings.searches.push_back(List(listed.what, listed.source(), parent,
-                                     [&listed, parent](Api&, const Record& item, Findings& in) {
-                                       in.candidates.push_back(CandidateOf(listed, parent, item));
-                                     }));
+void SearchIn(const Place& place, std::string_view kind, const Wanted& wanted, Findings& findings);
+
+absl::Status AddItem(Api& api, const Declaration& declaration, const Listing& listing,
+                     const Place& place, const Record& item, const Wanted& wanted,
+                     Findings& findings) {
+  const std::string label = listing.label.empty()  ? item.name
+                            : listing.label == "#" ? item.id
+                                                   : JsonView(item.fields)[listing.label].id();
+  json::object values = {{"id", item.id}};
+  if (listing.label != "#") values[declaration.endpoint().key()] = label;
+  Candidate candidate = CandidateOf(declaration, wanted, place, std::move(values));
+  candidate.names.push_back(label);
+  if (declaration.refine != nullptr && !declaration.refine(item, wanted, candidate))
+    return absl::OkStatus();
+  findings.candidates.push_back(std::move(candidate));
+
+  const std::string_view kind = NameOf(declaration);
+  if (kind == "Repository")
+    SearchIn(Place::Of(api, RepositoryInfo::Of(api, item)), kind, wanted, findings);
+  if (kind == "Environment") SearchIn(place.Inside(label), kind, wanted, findings);
+  if (kind != "Team") return absl::OkStatus();
+  ASSIGN_OR_RETURN(const Place team, Place::Of(api, TeamInfo::Of(item)));
+  SearchIn(team, kind, wanted, findings);
+  return absl::OkStatus();
+}
+
+absl::Status RunOwnSearch(Api& api, observe::Reader& reader, const Declaration& declaration,
+                          const Wanted& wanted, Findings& findings) {
+  std::vector<json::object> found;
+  RETURN_IF_ERROR(declaration.search(api, reader, found));
+  for (const json::object& values : found) {
+    Candidate& candidate = findings.candidates.emplace_back(
+        CandidateOf(declaration, wanted, Place::OfOwner(api), values));
+    for (const auto& part : values) candidate.names.push_back(JsonView(part.value()).id());
+  }
+  return absl::OkStatus();
+}
+
+void SearchFor(const Declaration& declaration, const Place& place, const Wanted& wanted,
+               Findings& findings) {
+  Search search{
+      .what = NameOf(declaration),
+      .where = place.labels.empty() ? "the organisation" : absl::StrJoin(place.labels, "/"),
+      .optional = IsOptional(wanted, declaration)};
+  if (declaration.search != nullptr) {
+    search.run = [&](sdk::Session& session, observe::Reader& reader, Findings& found) {
+      return RunOwnSearch(static_cast<Api&>(session), reader, declaration, wanted, found);
+    };
+    findings.searches.push_back(search);
+  } else if (declaration.listings.empty()) {
+    Candidate& only = findings.candidates.emplace_back(CandidateOf(declaration, wanted, place, {}));
+    if (only.names.empty()) only.names.push_back(only.external_name);
+  }
+  for (const Listing& listing : declaration.listings) {
+    search.run = [&, place](sdk::Session& session, observe::Reader& reader,
+                            Findings& found) -> absl::Status {
+      const observe::Scope scope = listing.by_path
+                                       ? observe::Scope{place.path + declaration.endpoint().path()}
+                                       : place.scope;
+      ASSIGN_OR_RETURN(const std::vector<Record> items, reader.All(*listing.source, scope));
+      for (const Record& item : items)
+        RETURN_IF_ERROR(
+            AddItem(static_cast<Api&>(session), declaration, listing, place, item, wanted, found));
+      return absl::OkStatus();
+    };
+    findings.searches.push_back(search);
   }
 }
 
-bool WantsAny(const Wanted& wanted, absl::Span<const Listed> kinds) {
-  return std::ranges::any_of(kinds, [&](const Listed& listed) { return wanted.Has(listed.kind); });
-}
-
-void AddEnvironment(const Wanted& wanted, const Parent& repository, const Record& item,
-                    Findings& findings) {
-  constexpr Listed kEnvironment = {"Environment", "", nullptr, "environment", "environment"};
-  Candidate environment = CandidateOf(kEnvironment, repository, item);
-  environment.probes = {{"canAdminsBypass", true}};
-  SearchIn({.scope = EnvironmentScope(repository.scope.id, environment.names.back()),
-            .names = environment.names,
-            .prefix = environment.external_name + ":",
-            .parameters = environment.parameters},
-           kOfEnvironment, wanted, findings);
-  findings.candidates.push_back(std::move(environment));
-}
-
-void AddRepository(const Wanted& wanted, const RepositoryInfo& info, Findings& findings) {
-  const std::string& name = info.name;
-  Candidate repository{.kind = "Repository",
-                       .names = {name},
-                       .external_name = name,
-                       .probes = {{"vulnerabilityAlerts", true}, {"pages", json::array()}},
-                       .omitted = {"private", "hasDownloads"}};
-  // Only one object should manage the default branch, and the Repository does so for free.
-  if (wanted.Names("DefaultBranch")) {
-    repository.omitted.emplace_back("defaultBranch");
-    findings.candidates.push_back({"DefaultBranch", {name}, name});
+// `kind` is that of `place`, and empty for the owner.
+void SearchIn(const Place& place, std::string_view kind, const Wanted& wanted, Findings& findings) {
+  for (const Declaration& declaration : Declarations()) {
+    if (ParentOf(declaration) == kind && MustList(wanted, declaration))
+      SearchFor(declaration, place, wanted, findings);
   }
-  findings.candidates.push_back(std::move(repository));
-
-  const Parent parent{info.scope(), {name}, name + ":", {{"repository", name}}};
-  findings.candidates.push_back({"IssueLabels", {name}, name, parent.parameters});
-  SearchIn(parent, kOfRepository, wanted, findings);
-  SearchIn({info.scope(), {name}, "", {{"repositoryId", name}}}, kProtections, wanted, findings);
-  if (!wanted.Has("Environment") && !WantsAny(wanted, kOfEnvironment)) return;
-  findings.searches.push_back(List("environments", Environments(), parent,
-                                   [&wanted, parent](Api&, const Record& item, Findings& in) {
-                                     AddEnvironment(wanted, parent, item, in);
-                                   }));
-}
-
-void AddTeam(const Wanted& wanted, const Record& team, Findings& findings) {
-  findings.candidates.push_back({"Team", {team.name}, team.id});
-  SearchIn({.scope = {team.id, JsonView(team.fields)["nodeId"].id()},
-            .names = {team.name},
-            .prefix = team.id + ":",
-            .parameters = {{"teamId", team.id}}},
-           kOfTeam, wanted, findings);
 }
 
 absl::Status SearchOwner(const Wanted& wanted, Api& api, Findings& findings) {
   ASSIGN_OR_RETURN(const Owner owner, api.GetOwner());
-  findings.searches.push_back(List("repositories", Repositories(), {},
-                                   [&wanted](Api& in_use, const Record& item, Findings& in) {
-                                     AddRepository(wanted, RepositoryInfo::Of(in_use, item), in);
-                                   }));
-  if (!owner.organization) return absl::OkStatus();
-  if (wanted.Has("Team") || WantsAny(wanted, kOfTeam)) {
-    findings.searches.push_back(
-        List("teams", Teams(), {},
-             [&wanted](Api&, const Record& item, Findings& in) { AddTeam(wanted, item, in); }));
+  if (owner.organization) {
+    SearchIn(Place::OfOwner(api), "", wanted, findings);
+  } else {
+    // A user has nothing but repositories.
+    SearchFor(*std::ranges::find(Declarations(), "Repository", NameOf), Place::OfOwner(api), wanted,
+              findings);
   }
-  SearchIn({.prefix = JoinPair(api.owner_name(), "")}, kMembers, wanted, findings);
-  SearchIn({}, kOrganizationRulesets, wanted, findings);
-  SearchIn({.scope = {std::string(kOrganizationScope)}}, kOfOrganization, wanted, findings);
   return absl::OkStatus();
 }
 

@@ -111,8 +111,9 @@ class Importer {
       for (const CandidateJob* job : jobs) console_.out() << WriteDocument(ToObject(*job));
       total += jobs.size();
     }
-    if (wanted_.Names("RepositoryFile")) {
-      gaps_.Add("files are not imported, since only you know which to manage", "RepositoryFile");
+    for (const sdk::Kind& kind : backend_.kinds) {
+      if (kind.not_discovered.empty() || !wanted_.Names(kind.schema.resource.kind)) continue;
+      gaps_.Add(std::string(kind.not_discovered), kind.schema.resource.kind);
     }
     notes_.Print(console_, "note");
     gaps_.Print(console_, "warning");
@@ -132,7 +133,8 @@ class Importer {
       Job::RunAll(std::move(jobs));
       for (size_t i = first; i < listings_.size(); ++i) {
         SearchJob& listing = listings_[i];
-        Fail("cannot list", listing.search.what, listing.search.where, listing.status());
+        Fail("cannot list", listing.search.what, listing.search.where, listing.status(),
+             listing.search.optional);
         std::ranges::move(listing.findings.searches, std::back_inserter(searches));
         for (Candidate& candidate : listing.findings.candidates) Consider(std::move(candidate));
         listing.findings = {};
@@ -142,12 +144,15 @@ class Importer {
 
   // An error's text names its own place, so only the first of a sort is quoted.
   void Fail(std::string_view verb, std::string_view what, std::string where,
-            const absl::Status& status) {
+            const absl::Status& status, bool optional) {
     if (status.ok()) return;
     const std::string& first =
         first_errors_.emplace(absl::StrCat(what, " ", status.raw_code()), status.message())
             .first->second;
-    gaps_.Add(absl::StrCat(verb, " ", what, ": ", first), std::move(where));
+    const bool lacked = absl::IsNotFound(status) || absl::IsPermissionDenied(status) ||
+                        absl::IsFailedPrecondition(status);
+    (optional && lacked ? notes_ : gaps_)
+        .Add(absl::StrCat(verb, " ", what, ": ", first), std::move(where));
   }
 
   void Consider(Candidate candidate) {
@@ -168,7 +173,8 @@ class Importer {
     std::map<const sdk::Kind*, std::vector<CandidateJob*>> by_kind;
     for (CandidateJob& job : candidates_) {
       const Candidate& candidate = job.candidate;
-      Fail("cannot read", candidate.kind, absl::StrJoin(candidate.names, "/"), job.status());
+      Fail("cannot read", candidate.kind, absl::StrJoin(candidate.names, "/"), job.status(),
+           candidate.optional);
       // The kind may know better than the listing, as with a grant that is only inherited.
       if (job.seen.identity) by_kind[&job.kind].push_back(&job);
     }

@@ -23,7 +23,7 @@ json::object SettableFields(const schema::Fields& fields, JsonView observed,
   for (const schema::Field& field : fields) {
     if (IsSecret(field)) secret.insert(field.name);
     json::value value = observed[field.name].Copy();
-    if (!field.observable || value.is_null()) continue;
+    if (!field.observable || field.options->output_only() || value.is_null()) continue;
     if (field.type == schema::Field::Type::kMessage) {
       if (value.is_object()) value = SettableFields(field.children, value, secret);
       if (json::array* const list = value.if_array()) {

@@ -6,8 +6,12 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "provider/cli/migrate/protection_v3.h"
 #include "provider/lifecycle/binding.h"
+#include "provider/schema/name_format.h"
 #include "re2/re2.h"
 
 namespace frugal::cli {
@@ -65,7 +69,7 @@ class Converter {
     } else if (manifest_.kind() == "ProviderConfigUsage") {
       // Each provider keeps its own.
     } else if (manifest_.group() != kIamManager &&
-               validator_.Defines(kGitHubApi, manifest_.kind())) {
+               validator_.Defines(kGitHubApi, KindFor(manifest_.kind()))) {
       FromUpjet();
     } else {
       Warn("not converted, since this provider has no such kind");
@@ -107,7 +111,8 @@ class Converter {
   void FromUpjet() {
     const bool cluster_scoped = !manifest_.group().ends_with(".m.upbound.io");
     const bool config = manifest_.kind().ends_with("ProviderConfig");
-    Begin(kGitHubApi, config && cluster_scoped ? "ClusterProviderConfig" : manifest_.kind());
+    Begin(kGitHubApi,
+          config && cluster_scoped ? "ClusterProviderConfig" : KindFor(manifest_.kind()));
     (*result_.object)["spec"] = old_["spec"].object();
     if (config) return;
     if (cluster_scoped) {
@@ -120,23 +125,66 @@ class Converter {
     spec().stable_erase("deletionPolicy");
     LimitPolicies(old_["spec"]["deletionPolicy"].text() == "Orphan");
     KeepExternalName();
-    // There is no Branch kind, and without its branch a file would go to the default one.
-    const JsonView fields = old_["spec"]["forProvider"];
-    if (!fields["branch"] && (fields["branchRef"] || fields["branchSelector"])) {
-      spec()["managementPolicies"] = json::array{"Observe"};
-      Warn("it only observes, until you set spec.forProvider.branch and restore its policies");
+    if (manifest_.kind() == "BranchProtectionv3") ConvertProtection();
+    FillIdentity();
+  }
+
+  const schema::Schema* Schema() const {
+    const JsonView object(*result_.object);
+    const auto found = std::ranges::find_if(options_.kinds, [&](const schema::Schema* each) {
+      return each->resource.kind == object["kind"].text() &&
+             each->resource.ApiVersion() == object["apiVersion"].text();
+    });
+    return found == options_.kinds.end() ? nullptr : *found;
+  }
+
+  // Enforcing what is left of a rule could take away what the rest gave, or widen it.
+  void Disarm(std::string_view until) {
+    const JsonView policies = JsonView(spec())["managementPolicies"];
+    if (policies && policies.array().size() <= 1 && policies.first().text() != "*") return;
+    spec()["managementPolicies"] = json::array{"Observe"};
+    Warn(absl::StrCat("it only observes, until you ", until, " and restore its policies"));
+  }
+
+  void ConvertProtection() {
+    std::vector<std::string> lost;
+    for (const std::string_view part : {"forProvider", "initProvider"}) {
+      if (old_["spec"][part])
+        spec()[part] = FromProtectionV3(old_["spec"][part], options_.owner, lost);
+    }
+    if (lost.empty()) return;
+    Warn(absl::StrCat(absl::StrJoin(lost, ", "),
+                      " cannot be carried over; a team is written as org/slug, which needs --owner "
+                      "and a resolved name, and an app as its node ID"));
+    Disarm("add those");
+  }
+
+  // provider-upjet-github can do without a field that the external name or its state has.
+  void FillIdentity() {
+    const schema::Schema* const schema = Schema();
+    if (schema == nullptr) return;
+    const json::object named =
+        schema::ParseName(schema->options->name_format(),
+                          JsonView(metadata())["annotations"][lifecycle::kExternalName].text());
+    for (const Violation& missing : MissingParameters(*schema, {.create = true}, spec(), {})) {
+      const std::string_view field = absl::StripPrefix(missing.path, "spec.forProvider.");
+      const JsonView observed = old_["status"]["atProvider"][field];
+      const JsonView value = observed ? observed : JsonView(named)[field];
+      if (value && schema::IsNaming(*schema::FindField(schema->parameters, field)))
+        Child(spec(), "forProvider")[field] = value.Copy();
     }
   }
 
   void KeepExternalName() {
     if (!old_["metadata"]["annotations"][lifecycle::kExternalName].text().empty()) return;
-    constexpr auto kAdoptedAsFound = std::to_array<std::string_view>(
-        {"Membership", "RepositoryCollaborator", "TeamMembership", "TeamRepository"});
+    const schema::Schema* const schema = Schema();
+    const bool adopted_as_found =
+        schema != nullptr && (schema->link || schema->options->endpoint().key().empty());
     if (manifest_.kind() == "DefaultBranch") {
       SetExternalName(old_["metadata"]["name"].text());  // As provider-upjet-github does.
     } else if (const std::string id = old_["status"]["atProvider"]["id"].id(); !id.empty()) {
       SetExternalName(id);
-    } else if (std::ranges::find(kAdoptedAsFound, manifest_.kind()) == kAdoptedAsFound.end()) {
+    } else if (!adopted_as_found) {
       Warn(absl::StrCat("it has no ", lifecycle::kExternalName,
                         ", so it will not adopt what exists; set that, or convert the output of "
                         "`kubectl get -o yaml`"));
@@ -229,7 +277,15 @@ class Converter {
       Warn(absl::StrCat(violation.path, violation.unknown_field ? " is not carried over: " : ": ",
                         violation.message),
            violation.line);
+      if (violation.unknown_field && absl::StrContains(violation.path, '['))
+        Disarm("have checked what is missing");
     }
+    const schema::Schema* const schema = Schema();
+    const auto policies = lifecycle::Policies::Parse(JsonView(spec())["managementPolicies"]);
+    if (!policies.ok()) return Warn(policies.status().message());
+    if (schema == nullptr) return;
+    for (const Violation& missing : MissingParameters(*schema, *policies, spec(), {}))
+      Warn(absl::StrCat(missing.path, " ", missing.message));
   }
 
   const Manifest& manifest_;
@@ -240,6 +296,11 @@ class Converter {
 };
 
 }  // namespace
+
+std::string_view KindFor(std::string_view theirs) {
+  if (theirs == "Iamrole") return "Role";
+  return theirs == "BranchProtectionv3" ? "BranchProtection" : theirs;
+}
 
 bool IsConvertible(const Manifest& manifest) {
   if (manifest.kind() == "Composition") {

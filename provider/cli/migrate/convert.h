@@ -16,6 +16,8 @@ enum class PolicyLimit : uint8_t { kKeep, kNoDelete, kObserve };
 struct ConvertOptions {
   std::string ns;  // For objects that have none.
   PolicyLimit policies = PolicyLimit::kKeep;
+  std::string owner;  // The organisation, for what names a team by its slug alone.
+  std::vector<const schema::Schema*> kinds;
 };
 
 struct Conversion {
@@ -23,6 +25,9 @@ struct Conversion {
   // What was not carried over, or needs a hand. Each begins with its file and line.
   std::vector<std::string> warnings;
 };
+
+// The kind that one of theirs becomes.
+std::string_view KindFor(std::string_view theirs);
 
 // Whether it belongs to provider-upjet-github or iam-manager, or is a Composition of their kinds.
 bool IsConvertible(const Manifest& manifest);

@@ -23,7 +23,7 @@ int RunMigrate(Console& console, const MigrateOptions& options) {
       ++unrelated[manifest.kind()];
       continue;
     }
-    const std::string_view kind = manifest.kind() == "Iamrole" ? "Role" : manifest.kind();
+    const std::string_view kind = KindFor(manifest.kind());
     if (!options.kinds.empty() && !absl::c_linear_search(options.kinds, kind)) continue;
     Conversion conversion = Convert(manifest, options.convert, validator);
     if (conversion.object) {

@@ -4,26 +4,45 @@ import { example, load } from "../../harness/paths.ts";
 import { eventually } from "../../harness/wait.ts";
 
 export function contents(test) {
-  test("the examples turn Ready, and delete cleanly", async (w) => {
-    w.org.addRepository("payments");
-    w.org.addMember("your_login");
-    const manifests = globSync(`${example("github-organization")}/*.yaml`).flatMap(load);
-    const objects = [];
-    for (const { kind, metadata, spec, ...rest } of manifests) {
-      const { name, annotations } = metadata;
-      if (spec) objects.push(await w.create(kind, name, spec.forProvider, { annotations }));
-      else await w.kube.create({ ...rest, kind, metadata: { name, namespace: w.name } });
-    }
-    assert.equal(new Set(objects.map(({ kind }) => kind)).size, 17);
-    await Promise.all(objects.map((object) => w.ready(object)));
-    await w.settle();
-    // It found its user there, and so asks.
-    const membership = objects.find(({ kind }) => kind === "Membership");
-    await w.annotate(membership, {
-      "frugal.crossplane.io/approve-deletion": membership.metadata.uid,
+  for (const [profile, lacked] of [
+    ["github.com", "EmuGroupMapping"],
+    ["managed-users", "TeamSyncGroupMapping"],
+  ])
+    test(`the examples turn Ready on ${profile}, and delete cleanly`, {
+      simulator: { profile },
+    }, async (w) => {
+      const { git } = w.org.addRepository("payments");
+      git.addBranch("update");
+      git.writeFile("go.sum", "new", { branch: "update" });
+      w.org.addRepository("workflows", { visibility: "private" });
+      w.org.addMember("your_login");
+      w.org.addTeam("Billing");
+      const folders = [
+        example("github-organization"),
+        example("github-settings"),
+        example("github-enterprise"),
+      ];
+      const manifests = folders
+        .flatMap((folder) => globSync(`${folder}/*.yaml`))
+        .flatMap(load)
+        .filter(({ kind }) => kind !== lacked);
+      const objects = [];
+      for (const { kind, metadata, spec, ...rest } of manifests) {
+        const { name, annotations } = metadata;
+        if (spec) objects.push(await w.create(kind, name, spec.forProvider, { annotations }));
+        else await w.kube.create({ ...rest, kind, metadata: { name, namespace: w.name } });
+      }
+
+      await Promise.all(objects.map((object) => w.ready(object)));
+      await w.settle();
+      // One found its user there, and the other is a whole organisation, so they ask.
+      for (const object of objects.filter(({ kind }) =>
+        ["Membership", "Organization"].includes(kind),
+      )) {
+        await w.annotate(object, { "frugal.crossplane.io/approve-deletion": object.metadata.uid });
+      }
+      await Promise.all(objects.map((object) => w.remove(object)));
     });
-    await Promise.all(objects.map((object) => w.remove(object)));
-  });
 
   test("the default branch is switched, renamed on request, and left on delete", async (w) => {
     const { git, settings } = w.org.addRepository("api");

@@ -205,7 +205,9 @@ export function teams(test) {
     assert.deepEqual(w.methods(), ["PUT", "PUT"]);
   });
 
-  test("ldapDn is sent at creation and shown", async (w) => {
+  test("ldapDn is sent at creation and shown", {
+    simulator: { profile: "enterprise-server" },
+  }, async (w) => {
     const ldapDn = "cn=core,ou=teams,dc=example,dc=com";
     const object = await w.provision("Team", "core", { name: "Core", ldapDn });
     assert.equal(w.org.team("core").ldapDn, ldapDn);

@@ -6,6 +6,7 @@ import {
   type Organization,
   type StartOptions,
 } from "../../github-simulator/index.ts";
+import { snapshot } from "../../github-simulator/snapshot.ts";
 import type { Fields, KubeObject } from "../../harness/objects.ts";
 import type { Stage } from "../../harness/stage.ts";
 import { type ExternalRequest, Tenant } from "../../harness/tenant.ts";
@@ -90,6 +91,10 @@ export class World extends Tenant {
       summary: `${method} ${path} ${status} ${body ? JSON.stringify(body) : ""}`,
       write,
     }));
+  }
+
+  override snapshot(): unknown {
+    return snapshot(this.org);
   }
 
   override mark(): void {

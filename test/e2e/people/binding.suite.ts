@@ -149,8 +149,13 @@ export function binding(test) {
     const api = w.org.addRepository("api");
     const first = w.org.addTeam("Release", { privacy: "closed" });
     first.grant(api, "push");
+    const other = w.org.addTeam("Other", { privacy: "closed" });
+    other.grant(api, "push");
     const reviews = (count) => [
-      { requiredApprovingReviewCount: count, pullRequestBypassers: ["acme/release"] },
+      {
+        requiredApprovingReviewCount: count,
+        pullRequestBypassers: ["acme/release", "acme/other"].slice(0, count),
+      },
     ];
     const forProvider = {
       repositoryId: "api",
@@ -165,7 +170,7 @@ export function binding(test) {
     await w.ready(object);
     assert.deepEqual(
       w.writes().map(({ body }) => body.variables.input.bypassPullRequestActorIds),
-      [[first.nodeId]],
+      [[first.nodeId, other.nodeId]],
     );
     assert.equal(condition(await w.kube.get(object), "UpToDate"), undefined);
   });

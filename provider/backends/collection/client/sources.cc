@@ -37,7 +37,10 @@ class ListSource : public observe::Source {
   std::vector<absl::StatusOr<Page>> ReadPages(observe::Api& api,
                                               absl::Span<const PageRequest> requests,
                                               observe::Purpose /*purpose*/) const final {
-    return {ReadPage(static_cast<Api&>(api), requests.front())};
+    // A braced list would copy the page.
+    std::vector<absl::StatusOr<Page>> pages;
+    pages.push_back(ReadPage(static_cast<Api&>(api), requests.front()));
+    return pages;
   }
   absl::StatusOr<PointRead> ReadOne(observe::Api& api, const observe::Scope& scope,
                                     const observe::Key& key, std::string_view etag,

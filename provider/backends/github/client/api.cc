@@ -13,8 +13,9 @@
 namespace frugal::github {
 namespace {
 
-constexpr int kMostHalvings = 2;
-constexpr absl::Duration kHalvedFor = absl::Minutes(10);
+// Down to pages of 6, for 3 parents at a time. One halving is undone each hour.
+constexpr int kMostHalvings = 4;
+constexpr absl::Duration kHalvedFor = absl::Hours(1);
 
 // The owner is read as a collection, so that a failure is retried once for all of its resources.
 class OwnerSource : public observe::Source {
@@ -163,8 +164,19 @@ std::optional<absl::Time> Api::LocalTime(std::string_view timestamp) const {
 int Api::Halvings(const observe::Source& source) const {
   const absl::MutexLock lock(mu_);
   const auto found = halvings_.find(&source);
-  const bool recent = found != halvings_.end() && Now() < found->second.at + kHalvedFor;
-  return recent ? found->second.times : 0;
+  if (found == halvings_.end()) return 0;
+  return std::max(0,
+                  found->second.times - static_cast<int>((Now() - found->second.at) / kHalvedFor));
+}
+
+bool Api::AsksForLess(const observe::Source& source) const {
+  const absl::MutexLock lock(mu_);
+  return refused_.contains(&source);
+}
+
+void Api::AskForLess(const observe::Source& source) {
+  const absl::MutexLock lock(mu_);
+  refused_.insert(&source);
 }
 
 void Api::HalveQueries(const observe::Source& source) {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "provider/backends/github/client/call.h"
@@ -58,11 +59,14 @@ class Api : public sdk::Session {
   Roster& roster() { return roster_; }
   // A time that GitHub wrote, by our clock.
   std::optional<absl::Time> LocalTime(std::string_view timestamp) const;
-  absl::Time NextPoll(std::string_view quota) const { return channel().NextPoll(quota); }
+  absl::Time NextPoll(std::string_view quota) const { return requester_.NextPoll(quota); }
 
   // How many times the queries of `source` are halved, because larger ones have lately timed out.
   int Halvings(const observe::Source& source) const ABSL_LOCKS_EXCLUDED(mu_);
   void HalveQueries(const observe::Source& source) ABSL_LOCKS_EXCLUDED(mu_);
+  // Whether the credential was refused the usual query of `source`, so that it asks for less.
+  bool AsksForLess(const observe::Source& source) const ABSL_LOCKS_EXCLUDED(mu_);
+  void AskForLess(const observe::Source& source) ABSL_LOCKS_EXCLUDED(mu_);
 
   absl::StatusOr<sdk::Account> AccountOf(JsonView parameters, observe::Reader& reader) override;
   sdk::Terms WriteTerms(bool creating) const override;
@@ -90,6 +94,7 @@ class Api : public sdk::Session {
   std::optional<Owner> owner_ ABSL_GUARDED_BY(mu_);
   std::optional<sdk::Rights> rights_ ABSL_GUARDED_BY(mu_);
   absl::flat_hash_map<const observe::Source*, Halving> halvings_ ABSL_GUARDED_BY(mu_);
+  absl::flat_hash_set<const observe::Source*> refused_ ABSL_GUARDED_BY(mu_);
 };
 
 }  // namespace frugal::github

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "absl/algorithm/container.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "provider/backends/github/client/replies.h"
@@ -20,6 +22,18 @@ absl::Status ErrorUnder(JsonView errors, std::string_view alias) {
   return absl::OkStatus();
 }
 
+// GitHub names the field in the error's path or, for a missing scope, in its message.
+bool Refuses(const absl::StatusOr<json::value>& reply, std::string_view selection) {
+  const std::string_view field = selection.substr(0, selection.find(' '));
+  if (!reply.ok())
+    return absl::IsPermissionDenied(reply.status()) &&
+           absl::StrContains(reply.status().message(), field);
+  return std::ranges::any_of(JsonView(*reply)["errors"].array(), [&](JsonView error) {
+    return absl::IsPermissionDenied(GraphError(error)) &&
+           absl::c_linear_search(error["path"].array(), json::value(field));
+  });
+}
+
 }  // namespace
 
 json::value After(std::string_view cursor) {
@@ -34,11 +48,13 @@ std::string NextCursor(JsonView connection) {
 absl::StatusOr<std::vector<absl::StatusOr<observe::Page>>> GraphSource::Ask(
     Api& api, absl::Span<const Part> parts, observe::Purpose purpose) const {
   const std::string first = absl::StrCat(kFullPage >> api.Halvings(*this));
+  const bool less = !Dispensable().empty() && api.AsksForLess(*this);
   std::string declarations;
   std::string selections;
   json::object variables;
   for (size_t i = 0; i < parts.size(); ++i) {
     std::vector<std::pair<std::string, std::string>> renames = {{"$first", first}};
+    if (less) renames.emplace_back(Dispensable(), "");
     for (const auto& [name, value] : parts[i].selection.variables) {
       const std::string own = absl::StrCat(std::string_view(name), i);
       renames.emplace_back(absl::StrCat("$", std::string_view(name)), "$" + own);
@@ -53,6 +69,10 @@ absl::StatusOr<std::vector<absl::StatusOr<observe::Page>>> GraphSource::Ask(
   const absl::StatusOr<json::value> reply =
       api.Query(absl::StrCat("query(", declarations, ") { rateLimit { cost }", selections, " }"),
                 std::move(variables), purpose);
+  if (!less && !Dispensable().empty() && Refuses(reply, Dispensable())) {
+    api.AskForLess(*this);
+    return Ask(api, parts, purpose);
+  }
   if (IsAmbiguous(reply.status())) api.HalveQueries(*this);
   RETURN_IF_ERROR(reply.status());
 

@@ -32,6 +32,9 @@ class GraphSource : public observe::Source {
   virtual observe::Page ToPage(JsonView node) const = 0;
   // Whether a refusal makes the fields unknown, in place of failing the read.
   virtual bool Optional() const { return false; }
+  // A part of the selection to do without, for a credential that is refused it. Its first word is
+  // the field's name.
+  virtual std::string_view Dispensable() const { return ""; }
 
   // One query, for a subclass's point read.
   absl::StatusOr<observe::Page> ReadSelection(Api& api, const observe::Scope& scope,

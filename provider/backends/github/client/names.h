@@ -16,8 +16,7 @@ std::string_view Either(std::string_view first, std::string_view second);
 
 bool IsNumeric(std::string_view text);
 
-// The slug that GitHub gives a team of this name. Exact for ASCII names, where it matters most: a
-// wrong guess only means that GitHub, not we, reports a clash.
+// The slug that GitHub gives a team of this name. Exact only for ASCII names.
 std::string SlugOf(std::string_view name);
 
 }  // namespace frugal::github

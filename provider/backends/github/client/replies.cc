@@ -11,8 +11,12 @@
 namespace frugal::github {
 namespace {
 
+// A daily cap on invitations alone, which is no reason to pause other requests.
+constexpr std::string_view kInvitationCap = "invitation rate limit";
+
 bool SaysRateLimit(JsonView error) {
   const std::string_view message = error["message"].text();
+  if (absl::StrContainsIgnoreCase(message, kInvitationCap)) return false;
   return error["type"].text().starts_with("RATE_LIMIT") ||
          absl::StrContainsIgnoreCase(message, "rate limit") ||
          absl::StrContainsIgnoreCase(message, "abuse detection") ||
@@ -92,6 +96,14 @@ absl::Status ErrorOf(std::string_view request, int status, JsonView body) {
   const std::string explanation = Explanation(body);
   const std::string message =
       absl::StrFormat("GitHub answered %s with %d: %s", request, status, explanation);
+  if (absl::StrContainsIgnoreCase(explanation, kInvitationCap)) {
+    return absl::FailedPreconditionError(
+        message + "; the day's invitations are used up, and this one will be tried again");
+  }
+  if (absl::StrContains(explanation, "Upgrade to GitHub") ||
+      absl::StrContains(explanation, "billing plan")) {
+    return absl::FailedPreconditionError(message + "; the owner's plan does not include this");
+  }
   if (status == 403) {
     return absl::PermissionDeniedError(message + "; check the token's permissions");
   }

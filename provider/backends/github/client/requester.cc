@@ -28,6 +28,12 @@ RateCost ServerTime(absl::Duration took) {
                           absl::Minutes(1));
 }
 
+// Polls get half of that, so that a repair does not queue behind them.
+RateCost PollTime(absl::Duration took) {
+  return RateCost::Within("GitHub's time for polls", absl::ToDoubleSeconds(took), 30,
+                          absl::Minutes(1));
+}
+
 bool IsRedirect(int status) {
   return status == 301 || status == 302 || status == 307 || status == 308;
 }
@@ -52,9 +58,11 @@ Requester::~Requester() {
 sdk::Terms Requester::TermsOf(std::string_view quota, bool write, bool creates) const {
   const Credentials& credentials = settings_.credentials;
   std::vector<RateCost> costs;
-  if (credentials.endpoints.hosted && creates) {
-    costs.push_back(RateCost::Within("content created per hour", 1, 500, absl::Hours(1)));
-    costs.push_back(RateCost::Within("content created per minute", 1, 80, absl::Minutes(1)));
+  if (creates && settings_.content_per_hour > 0) {
+    costs.push_back(RateCost::Within("content created per hour", 1, settings_.content_per_hour,
+                                     absl::Hours(1)));
+    if (credentials.endpoints.hosted)
+      costs.push_back(RateCost::Within("content created per minute", 1, 80, absl::Minutes(1)));
   }
   const absl::Duration delay = write ? credentials.write_delay : credentials.read_delay;
   if (delay > absl::ZeroDuration()) {
@@ -67,6 +75,11 @@ sdk::Terms Requester::TermsOf(std::string_view quota, bool write, bool creates) 
     costs.push_back(ServerTime(absl::ZeroDuration()));
   }
   return {.quota = quota, .write = write, .costs = std::move(costs)};
+}
+
+absl::Time Requester::NextPoll(std::string_view quota) const {
+  return std::max(channel_.NextPoll(quota),
+                  channel_.budget()->NextOpening(PollTime(absl::ZeroDuration())));
 }
 
 void Requester::Note(const Request& request, const http::Response& response, JsonView body) {
@@ -109,7 +122,10 @@ sdk::Exchange Requester::Transfer(const Request& request, const std::string& url
   const absl::Time began = outside.clock.Now();
   absl::StatusOr<http::Response> response = outside.transport.Send(sent);
   const absl::Time now = outside.clock.Now();
-  if (settings_.credentials.endpoints.hosted) channel_.budget()->Charge(ServerTime(now - began));
+  if (settings_.credentials.endpoints.hosted) {
+    channel_.budget()->Charge(ServerTime(now - began));
+    if (call.purpose == observe::Purpose::kPoll) channel_.budget()->Charge(PollTime(now - began));
+  }
   if (!response.ok()) return {.status = Prefix("cannot reach GitHub", response.status())};
 
   absl::StatusOr<json::value> body =

@@ -36,6 +36,7 @@ class Requester {
 
   sdk::Terms TermsOf(std::string_view quota, bool write, bool creates) const;
   // How far GitHub's clock is ahead of ours.
+  absl::Time NextPoll(std::string_view quota) const;
   absl::Duration skew() const { return absl::Seconds(skew_seconds_.load()); }
 
  private:

@@ -10,14 +10,17 @@
 namespace frugal::github {
 namespace {
 
-// Only the number is taken from a link, so that no reply can choose where the token goes.
-std::optional<int> PageOf(std::string_view links, std::string_view relation) {
-  const std::optional<std::string> link = http::FindLink(links, relation);
-  const absl::StatusOr<http::Url> url = http::Url::Parse(link.value_or(""));
+// Only a parameter is taken from a link, so that no reply can choose where the token goes.
+std::string ParameterOf(std::string_view links, std::string_view relation, std::string_view name) {
+  const absl::StatusOr<http::Url> url =
+      http::Url::Parse(http::FindLink(links, relation).value_or(""));
+  return url.ok() ? url->Parameter(name).value_or("") : "";
+}
+
+std::optional<int> LastPage(std::string_view links) {
   int page = 0;
-  if (!url.ok() || !absl::SimpleAtoi(url->Parameter("page").value_or(""), &page))
-    return std::nullopt;
-  return page;
+  return absl::SimpleAtoi(ParameterOf(links, "last", "page"), &page) ? std::optional(page)
+                                                                     : std::nullopt;
 }
 
 }  // namespace
@@ -33,21 +36,31 @@ absl::StatusOr<observe::Page> RestSource::ReadPage(Api& api, const observe::Page
   ASSIGN_OR_RETURN(const std::string path, ListPath(api, request.scope));
   int number = 0;
   if (!absl::SimpleAtoi(request.cursor, &number)) number = 1;
-  ASSIGN_OR_RETURN(Reply reply,
-                   api.Rest({.path = absl::StrCat(path, absl::StrContains(path, '?') ? "&" : "?",
-                                                  "per_page=", per_page, "&page=", number),
-                             .etag = request.etag,
-                             .purpose = purpose,
-                             .keep = paging_.keep.empty() ? nullptr : &paging_.keep}));
+  std::string query = absl::StrCat(absl::StrContains(path, '?') ? "&" : "?", "per_page=", per_page);
+  if (!paging_.by_cursor) absl::StrAppend(&query, "&page=", number);
+  if (paging_.by_cursor && !request.cursor.empty())
+    absl::StrAppend(&query, "&after=", http::Escape(request.cursor));
+  absl::StatusOr<Reply> answer = api.Rest({.path = paging_.per_page == 0 ? path : path + query,
+                                           .etag = request.etag,
+                                           .purpose = purpose,
+                                           .keep = paging_.keep.empty() ? nullptr : &paging_.keep});
+  if (paging_.may_be_absent && absl::IsNotFound(answer.status())) return observe::Page{};
+  ASSIGN_OR_RETURN(Reply reply, std::move(answer));
   if (reply.status == 304) return observe::Page{.unchanged = true};
   const JsonView body(reply.body);
   const JsonView entries = paging_.wrapper.empty() ? body : body[paging_.wrapper];
   if (!entries.is_array()) {
     return absl::DataLossError(absl::StrCat("GitHub's answer to GET ", path, " is not a list"));
   }
-  observe::Page page{.total_pages = PageOf(reply.link, "last"), .etag = std::move(reply.etag)};
+  observe::Page page{.total_pages = LastPage(reply.link), .etag = std::move(reply.etag)};
   for (const JsonView entry : entries.array()) {
     if (auto item = ToItem(api, entry)) page.items.push_back(*std::move(item));
+  }
+  if (paging_.per_page == 0) return page;
+  if (paging_.by_cursor) {
+    page.next = ParameterOf(reply.link, "next", "after");
+    if (page.next.empty() && std::ssize(entries.array()) >= per_page) page.etag.clear();
+    return page;
   }
   if (http::FindLink(reply.link, "next")) page.next = absl::StrCat(number + 1);
   if (std::ssize(entries.array()) >= per_page) page.next_if_unchanged = absl::StrCat(number + 1);

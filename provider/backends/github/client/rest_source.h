@@ -15,10 +15,13 @@ namespace frugal::github {
 class RestSource : public observe::Source {
  public:
   struct Paging {
-    int per_page = 100;
+    int per_page = 100;        // Zero for a listing that comes whole.
     std::string_view wrapper;  // The field that holds the list, if the reply is an object.
     // If any, the only members that ToItem reads. Entries with many others then parse faster.
     JsonKeys keep;
+    bool by_cursor = false;
+    // Some servers do not have it, and so have none of its items.
+    bool may_be_absent = false;
   };
 
   explicit RestSource(Traits traits) : Source(traits) {}

@@ -18,6 +18,8 @@ struct Settings {
   Credentials credentials;
   std::shared_ptr<const http::Route> route;
   observe::Pace pace;
+  int content_per_hour = 0;  // Zero leaves the pace to GitHub's replies.
+  bool wants_webhooks = false;
 };
 
 }  // namespace frugal::github

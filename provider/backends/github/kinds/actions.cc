@@ -1,4 +1,5 @@
-// The secrets and variables of a repository, an environment or the organisation.
+// The Actions and Dependabot secrets, and the variables, of a repository, an environment or the
+// organisation.
 #include "provider/backends/github/sources/actions.h"
 
 #include <algorithm>
@@ -9,14 +10,14 @@
 #include "absl/strings/str_format.h"
 #include "apis/github/v1alpha1/actions_secret.pb.h"
 #include "apis/github/v1alpha1/actions_variable.pb.h"
+#include "apis/github/v1alpha1/dependabot_organization_secret.pb.h"
+#include "apis/github/v1alpha1/dependabot_secret.pb.h"
 #include "apis/github/v1alpha1/environment_secret.pb.h"
 #include "apis/github/v1alpha1/environment_variable.pb.h"
 #include "apis/github/v1alpha1/organization_actions_secret.pb.h"
 #include "apis/github/v1alpha1/organization_actions_variable.pb.h"
 #include "provider/backends/github/kinds/kinds.h"
-#include "provider/backends/github/kinds/repository_part.h"
 #include "provider/backends/github/kinds/secret_value.h"
-#include "provider/backends/github/sources/environments.h"
 #include "provider/http/url.h"
 
 namespace frugal::github {
@@ -24,33 +25,8 @@ namespace {
 
 constexpr size_t kMostSecretBytes = size_t{48} * 1024;
 
-// Finds the value. Which parameters the kind has says where it lives.
-class ActionsValue : public sdk::External {
+class ActionsValue : public Resident {
  public:
-  absl::StatusOr<sdk::Observation> Observe() final {
-    const std::string& named = resource_.external_name;
-    if (!Has("repository")) {
-      sdk::Observation seen;
-      name_ = Either(named, name_);
-      scope_ = {std::string(kOrganizationScope)};
-      RETURN_IF_ERROR(ObserveValue(api_.owner_key() + ":", "", seen));
-      return seen;
-    }
-    std::string repository(spec_["repository"].text());
-    std::string environment(spec_["environment"].text());
-    if (const size_t first = named.find(':'); first != std::string::npos) {
-      const size_t last = named.rfind(':');  // An environment's name can hold colons.
-      repository = named.substr(0, first);
-      if (first != last) environment = named.substr(first + 1, last - first - 1);
-      name_ = named.substr(last + 1);
-    } else if (!named.empty()) {
-      name_ = named;
-    }
-    return ObserveInRepository(resource_, repository, repository_, [&](sdk::Observation& seen) {
-      return ObserveInside(environment, seen);
-    });
-  }
-
   absl::Status Delete() final { return api_.Write("DELETE", ItemPath()); }
 
   absl::StatusOr<std::optional<absl::Time>> CreatedAt() final {
@@ -58,28 +34,20 @@ class ActionsValue : public sdk::External {
   }
 
  protected:
-  struct ValueType {
-    const observe::Source& source;
-    std::string_view collection;
-    std::string_view name_field;
-  };
+  using Spec = v1alpha1::OrganizationActionsSecret::Parameters;
 
-  ActionsValue(const sdk::ResourceContext& resource, ValueType type)
-      : resource_(resource),
-        api_(static_cast<Api&>(resource.session)),
-        spec_(resource.parameters),
-        name_(spec_[type.name_field].text()),
-        type_(type) {}
+  ActionsValue(const sdk::ResourceContext& resource, const observe::Source& source)
+      : Resident(resource), spec_(resource.parameters), source_(source) {}
 
   // Adds what is particular to the type, whether or not the value exists.
   virtual absl::Status ObserveMore(sdk::Observation& seen) = 0;
 
-  std::string Path() const { return ActionsPath(api_, scope_, type_.collection); }
+  std::string Path() const { return place_.path + endpoint_.path(); }
   std::string ItemPath() const { return absl::StrCat(Path(), "/", http::Escape(name_)); }
 
   // Adds who may use an organisation's value: as in `wanted`, and else as observed.
   json::object WithSharing(json::object body, JsonView wanted) const {
-    if (Has("repository")) return body;
+    if (!endpoint_.parent().empty()) return body;
     const auto field = [&](std::string_view name) {
       return wanted[name] ? wanted[name] : JsonView(observed_)[name];
     };
@@ -92,93 +60,55 @@ class ActionsValue : public sdk::External {
 
   // Repositories are selected in the same write that allows a selection.
   sdk::Changes WithSelection(sdk::Changes changes) const {
-    if (changes.contains("visibility")) {
-      changes["selectedRepositoryIds"] = spec_["selectedRepositoryIds"].array();
+    if (changes.contains(FIELD(visibility))) {
+      changes[FIELD(selected_repository_ids)] = spec_[FIELD(selected_repository_ids)].array();
     }
     return changes;
   }
 
-  const sdk::ResourceContext& resource_;
-  Api& api_;
   const JsonView spec_;
   std::string name_;
   sdk::Identity identity_;
   json::object observed_;
 
  private:
-  bool Has(std::string_view field) const {
-    return schema::FindField(resource_.schema.parameters, field) != nullptr;
-  }
-
-  absl::Status ObserveInside(const std::string& environment, sdk::Observation& seen) {
-    std::string parents = repository_.name + ":";
-    scope_ = repository_.scope();
-    if (Has("environment")) {
-      ASSIGN_OR_RETURN(const std::optional<observe::Record> parent,
-                       resource_.reader.FindOther(Environments(), repository_.scope(),
-                                                  {.name = absl::AsciiStrToLower(environment)}));
-      if (!parent) {
-        seen.obstacle = absl::StrFormat(
-            "repository %s has no environment \"%s\"; create it, or correct the name",
-            repository_.name, environment);
-        return absl::OkStatus();
-      }
-      const std::string_view spelling = JsonView(parent->fields)["environment"].text();
-      scope_ = EnvironmentScope(repository_.id, spelling);
-      absl::StrAppend(&parents, spelling, ":");
-      seen.fields["environment"] = spelling;
-    }
-    seen.fields["repository"] = repository_.name;
-    return ObserveValue(scope_.id + ":", parents, seen);
-  }
-
-  absl::Status ObserveValue(std::string_view id_prefix, std::string_view name_prefix,
-                            sdk::Observation& seen) {
-    absl::AsciiStrToUpper(&name_);
+  absl::Status ObserveInside(sdk::Observation& seen) final {
+    // An external name may be the value's name alone.
+    name_ = absl::AsciiStrToUpper(misnamed() ? resource_.external_name : Named(endpoint_.key()));
     if (name_.empty()) {
-      seen.obstacle = absl::StrCat("spec.forProvider.", type_.name_field, " is not set");
+      seen.obstacle = absl::StrCat("spec.forProvider.", endpoint_.key(), " is not set");
       return absl::OkStatus();
     }
-    identity_ = {absl::StrCat(id_prefix, name_), absl::StrCat(name_prefix, name_)};
+    identity_ = IdentityOf(name_, {{endpoint_.key(), name_}});
     seen.natural_key = identity_.id;
-    ASSIGN_OR_RETURN(
-        std::optional<observe::Record> record,
-        resource_.reader.Find(type_.source, scope_, {.name = absl::AsciiStrToLower(name_)}));
+    ASSIGN_OR_RETURN(std::optional<observe::Record> record,
+                     reader_.Find(source_, {Path()}, {.name = absl::AsciiStrToLower(name_)}));
     if (record) {
       seen.identity = identity_;
       observed_ = std::move(record->fields);
-      observed_[type_.name_field] = name_;
+      observed_[endpoint_.key()] = name_;
     }
     if (resource_.deleting) return absl::OkStatus();
-    if (observed_.contains("visibility")) RETURN_IF_ERROR(ObserveSelection());
+    if (observed_.contains(FIELD(visibility))) RETURN_IF_ERROR(ObserveSelection());
     seen.fields.insert(observed_.begin(), observed_.end());
     return ObserveMore(seen);
   }
 
   absl::Status ObserveSelection() {
     json::array ids;
-    if (observed_.at("visibility") == "selected") {
-      ASSIGN_OR_RETURN(
-          const std::vector<observe::Record> selected,
-          resource_.reader.All(SelectedRepositories(), SelectionScope(type_.collection, name_)));
-      for (const observe::Record& repository : selected) {
-        ASSIGN_OR_RETURN(ids.emplace_back(nullptr), ParseJson(repository.id));
-      }
-      std::ranges::sort(ids, {}, [](JsonView id) { return id.integer(); });
+    if (observed_.at(FIELD(visibility)) == "selected") {
+      ASSIGN_OR_RETURN(ids, SelectedIds(reader_, ItemPath() + "/repositories"));
     }
-    observed_["selectedRepositoryIds"] = std::move(ids);
+    observed_[FIELD(selected_repository_ids)] = std::move(ids);
     return absl::OkStatus();
   }
 
-  ValueType type_;
-  RepositoryInfo repository_;
-  observe::Scope scope_;
+  const observe::Source& source_;
 };
 
 class Variable : public ActionsValue {
  public:
-  explicit Variable(const sdk::ResourceContext& resource)
-      : ActionsValue(resource, {ActionsVariables(), "variables", "variableName"}) {}
+  explicit Variable(const sdk::ResourceContext& resource) : ActionsValue(resource, Variables()) {}
 
   absl::StatusOr<sdk::Identity> Create() override {
     const json::object body = {{"name", name_}, {"value", spec_["value"].text()}};
@@ -199,8 +129,7 @@ class Variable : public ActionsValue {
 class Secret : public ActionsValue {
  public:
   explicit Secret(const sdk::ResourceContext& resource)
-      : ActionsValue(resource, {ActionsSecrets(), "secrets", "secretName"}),
-        value_field_(spec_[kSealed] ? kSealed : kPlain) {}
+      : ActionsValue(resource, Secrets()), value_field_(spec_[kSealed] ? kSealed : kPlain) {}
 
   absl::StatusOr<sdk::Identity> Create() override {
     RETURN_IF_ERROR(Put(spec_));
@@ -209,10 +138,10 @@ class Secret : public ActionsValue {
 
   absl::Status Update(const sdk::Changes& changes) override {
     // All else can be changed only together with the value.
-    if (!value_ && changes.size() == 1 && changes.contains("selectedRepositoryIds")) {
+    if (!value_ && changes.size() == 1 && changes.contains(FIELD(selected_repository_ids))) {
       return api_.Write(
           "PUT", ItemPath() + "/repositories",
-          json::object{{"selected_repository_ids", changes.at("selectedRepositoryIds")}});
+          json::object{{"selected_repository_ids", changes.at(FIELD(selected_repository_ids))}});
     }
     return Put(WithSelection(changes));
   }
@@ -263,19 +192,31 @@ class Secret : public ActionsValue {
   std::optional<SecretValue> value_;
 };
 
+template <typename Message>
+Declaration DeclareSecret(Declaration::Discovered discovered = Declaration::Discovered::kAlways) {
+  return {.kind = SharedKind<Secret, Message>(),
+          .listings = {{&Secrets(), "name", /*by_path=*/true}},
+          .discovered = discovered};
+}
+
+template <typename Message>
+Declaration DeclareVariable() {
+  return {.kind = SharedKind<Variable, Message>(),
+          .listings = {{&Variables(), "name", /*by_path=*/true}}};
+}
+
 }  // namespace
 
-sdk::Kind ActionsSecretKind() { return SharedKind<Secret, v1alpha1::ActionsSecret>(); }
-sdk::Kind ActionsVariableKind() { return SharedKind<Variable, v1alpha1::ActionsVariable>(); }
-sdk::Kind EnvironmentSecretKind() { return SharedKind<Secret, v1alpha1::EnvironmentSecret>(); }
-sdk::Kind EnvironmentVariableKind() {
-  return SharedKind<Variable, v1alpha1::EnvironmentVariable>();
-}
-sdk::Kind OrganizationActionsSecretKind() {
-  return SharedKind<Secret, v1alpha1::OrganizationActionsSecret>();
-}
-sdk::Kind OrganizationActionsVariableKind() {
-  return SharedKind<Variable, v1alpha1::OrganizationActionsVariable>();
+std::vector<Declaration> SecretAndVariableKinds() {
+  return {
+      DeclareSecret<v1alpha1::ActionsSecret>(),
+      DeclareVariable<v1alpha1::ActionsVariable>(),
+      DeclareSecret<v1alpha1::EnvironmentSecret>(),
+      DeclareVariable<v1alpha1::EnvironmentVariable>(),
+      DeclareSecret<v1alpha1::OrganizationActionsSecret>(),
+      DeclareVariable<v1alpha1::OrganizationActionsVariable>(),
+      DeclareSecret<v1alpha1::DependabotSecret>(Declaration::Discovered::kIfReadable),
+      DeclareSecret<v1alpha1::DependabotOrganizationSecret>(Declaration::Discovered::kIfReadable)};
 }
 
 }  // namespace frugal::github

@@ -25,8 +25,11 @@ absl::StatusOr<std::string> NodeIdOfActor(Api& api, std::string_view actor) {
         "organization(login: $org) { actor: team(slug: $slug) { id } } }";
     variables = {{"org", actor.substr(0, slash)}, {"slug", actor.substr(slash + 1)}};
   }
-  ASSIGN_OR_RETURN(const json::value reply, api.Lookup(query, std::move(variables)));
-  const JsonView data(reply);
+  const absl::StatusOr<json::value> reply = api.Lookup(query, std::move(variables));
+  // An App's token may name an App in a rule, though it may not look at one.
+  if (IsNodeId(actor) && absl::IsPermissionDenied(reply.status())) return std::string(actor);
+  RETURN_IF_ERROR(reply.status());
+  const JsonView data(*reply);
   const JsonView found = (data["organization"] ? data["organization"] : data)["actor"];
   if (found) return found["id"].id();
 

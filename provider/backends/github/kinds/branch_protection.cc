@@ -51,6 +51,12 @@ JsonView HolderOf(const ActorList& list, JsonView values) {
   return list.section.empty() ? values : values[list.section].first();
 }
 
+constexpr std::string_view kContexts = "requiredStatusCheckContexts";
+
+bool SameMembers(JsonView a, JsonView b) {
+  return std::ranges::is_permutation(a.array(), b.array());
+}
+
 class BranchProtection : public RepositoryPart<v1alpha1::BranchProtection> {
  public:
   using RepositoryPart::RepositoryPart;
@@ -69,6 +75,7 @@ class BranchProtection : public RepositoryPart<v1alpha1::BranchProtection> {
 
   absl::Status Update(const sdk::Changes& changes) override {
     ASSIGN_OR_RETURN(json::object input, Input(changes));
+    RETURN_IF_ERROR(KeepAppsOfChecks(input));
     return Mutate(
         "mutation($input: UpdateBranchProtectionRuleInput!) { "
         "updateBranchProtectionRule(input: $input) { clientMutationId } }",
@@ -85,6 +92,9 @@ class BranchProtection : public RepositoryPart<v1alpha1::BranchProtection> {
  private:
   // A name can look like a node ID too.
   absl::StatusOr<std::string> RepositoryName() override {
+    // A BranchProtectionv3 had "repository:branch" for its external name.
+    const auto [repository_name, pattern] = SplitPair(resource_.external_name);
+    if (!pattern.empty()) return repository_name;
     const std::string& given = spec_.repository_id();
     if (!resource_.id.empty() || !(given.starts_with("R_") || given.starts_with("MDEwO"))) {
       return given;
@@ -96,7 +106,10 @@ class BranchProtection : public RepositoryPart<v1alpha1::BranchProtection> {
 
   absl::StatusOr<std::optional<observe::Record>> FindRule() {
     observe::Key key{bound_key(), spec_.pattern()};
-    if (key.id.empty() && !resource_.external_name.empty()) {
+    const std::string named_pattern = SplitPair(resource_.external_name).second;
+    if (!named_pattern.empty()) {
+      key.name = named_pattern;
+    } else if (key.id.empty() && !resource_.external_name.empty()) {
       ASSIGN_OR_RETURN(std::vector<observe::Record> rules,
                        reader_.All(ProtectionRules(), repository_.scope()));
       for (observe::Record& rule : rules) {
@@ -119,7 +132,7 @@ class BranchProtection : public RepositoryPart<v1alpha1::BranchProtection> {
     if (resource_.deleting && !resource_.recovering) return absl::OkStatus();
 
     seen.fields = schema::FromWire(resource_.schema.parameters, rule);
-    seen.fields["repositoryId"] = repository_.name;
+    seen.fields[FIELD(repository_id)] = repository_.name;
     for (const Section& section : kSections) {
       seen.fields[section.field] = rule[section.on].flag()
                                        ? Block(schema::FromWire(FieldsOf(section), rule))
@@ -128,6 +141,7 @@ class BranchProtection : public RepositoryPart<v1alpha1::BranchProtection> {
     for (const ActorList& list : kActorLists) {
       RETURN_IF_ERROR(ObserveActors(list, {record->id, rule["id"].id()}, seen.fields));
     }
+    observed_ = seen.fields;
     // A rule does not say when it was made, but a create is begun only after a confirmed miss, and
     // sets everything at once.
     seen.marked_ours = resource_.recovering && schema::Compare(resource_.schema.parameters,
@@ -183,9 +197,36 @@ class BranchProtection : public RepositoryPart<v1alpha1::BranchProtection> {
     for (const ActorList& list : kActorLists) {
       const JsonView holder = HolderOf(list, view);
       if (!(list.section.empty() ? holder[list.field] : holder)) continue;
+      // A list that is in force is sent only if it is known to differ.
+      const bool in_force =
+          !rule_.empty() && JsonView(rule_)[list.setting].flag() == list.counts_when;
+      const JsonView seen = HolderOf(list, observed_)[list.field];
+      if (in_force && (!seen || SameMembers(seen, holder[list.field]))) continue;
       ASSIGN_OR_RETURN(input[list.input], NodeIdsOf(holder[list.field]));
     }
     return input;
+  }
+
+  // A check that is sent by its name alone loses the app that must report it.
+  absl::Status KeepAppsOfChecks(json::object& input) {
+    if (!input.contains(kContexts)) return absl::OkStatus();
+    const json::value contexts = input.at(kContexts);
+    input.erase(kContexts);
+    if (SameMembers(contexts, JsonView(rule_)[kContexts])) return absl::OkStatus();
+    ASSIGN_OR_RETURN(const json::value data,
+                     api_.Lookup("query($id: ID!) { node(id: $id) { ... on BranchProtectionRule { "
+                                 "requiredStatusChecks { context app { id } } } } }",
+                                 {{"id", JsonView(rule_)["id"].text()}}));
+    json::array& checks = input["requiredStatusChecks"].emplace_array();
+    for (const JsonView context : JsonView(contexts).array()) {
+      json::object check = {{"context", context.text()}};
+      for (const JsonView old : JsonView(data)["node"]["requiredStatusChecks"].array()) {
+        if (old["context"].text() == context.text())
+          check["appId"] = Either(old["app"]["id"].text(), "any");
+      }
+      checks.push_back(std::move(check));
+    }
+    return absl::OkStatus();
   }
 
   absl::StatusOr<json::array> NodeIdsOf(JsonView actors) {
@@ -219,11 +260,30 @@ class BranchProtection : public RepositoryPart<v1alpha1::BranchProtection> {
     return schema::FindField(resource_.schema.parameters, section.field)->children;
   }
 
+  json::object observed_;
   json::object rule_;  // With GraphQL's names.
 };
 
+void TouchRules(Event& event) {
+  const JsonView rule = event["rule"];
+  if (!rule) return event.Within("repository", ProtectionRules());
+  event.Within("repository", ProtectionRules(), observe::Key{rule["id"].id(), rule["name"].id()});
+  event.Within("rule", ProtectionBypassers(), observe::Key());
+  event.Within("rule", ProtectionRestrictions(), observe::Key());
+}
+
 }  // namespace
 
-sdk::Kind BranchProtectionKind() { return sdk::KindOf<BranchProtection>(); }
+Declaration BranchProtectionKind() {
+  return {.kind = sdk::KindOf<BranchProtection>(),
+          .listings = {{&ProtectionRules()}},
+          .refine =
+              [](const observe::Record& item, const sdk::Wanted& /*wanted*/,
+                 sdk::Candidate& candidate) {
+                candidate.external_name = JsonView(item.fields)["id"].id();
+                return true;
+              },
+          .touch = TouchRules};
+}
 
 }  // namespace frugal::github

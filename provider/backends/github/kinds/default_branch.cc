@@ -47,7 +47,7 @@ class DefaultBranch : public RepositoryPart<v1alpha1::DefaultBranch> {
     if (!record || resource_.deleting) return absl::OkStatus();
     current_ = JsonView(record->fields)["defaultBranch"].text();
     seen.identity = {repository_.id, repository_.name};
-    seen.fields["branch"] = current_;
+    seen.fields[FIELD(branch)] = current_;
 
     return absl::OkStatus();
   }
@@ -57,6 +57,9 @@ class DefaultBranch : public RepositoryPart<v1alpha1::DefaultBranch> {
 
 }  // namespace
 
-sdk::Kind DefaultBranchKind() { return sdk::KindOf<DefaultBranch>(); }
+// Its listing and its events are Repository's.
+Declaration DefaultBranchKind() {
+  return {.kind = sdk::KindOf<DefaultBranch>(), .discovered = Declaration::Discovered::kOnRequest};
+}
 
 }  // namespace frugal::github

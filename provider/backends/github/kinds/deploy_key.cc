@@ -100,7 +100,7 @@ class DeployKey : public RepositoryPart<v1alpha1::DeployKey> {
     if (!key) return absl::OkStatus();
     seen.identity = identity();
     seen.fields = observed_ = std::move(key->fields);
-    seen.fields["repository"] = repository_.name;
+    seen.fields[FIELD(repository)] = repository_.name;
     if (wanted_key_.empty() || wanted_key_ == present_key_) return absl::OkStatus();
     seen.hidden_differences.push_back(
         {.path = "keySecretRef", .declared = std::hash<std::string>()(wanted_key_)});
@@ -135,6 +135,14 @@ class DeployKey : public RepositoryPart<v1alpha1::DeployKey> {
 
 }  // namespace
 
-sdk::Kind DeployKeyKind() { return sdk::KindOf<DeployKey>(); }
+Declaration DeployKeyKind() {
+  return {.kind = sdk::KindOf<DeployKey>(),
+          .listings = {{&DeployKeyNumbers(), "#"}},
+          // The event lacks the node ID that a key is watched by.
+          .touch = [](Event& event) {
+            event.Within("repository", DeployKeys());
+            event.Within("repository", DeployKeyNumbers());
+          }};
+}
 
 }  // namespace frugal::github

@@ -1,3 +1,4 @@
+#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "apis/github/v1alpha1/environment.pb.h"
 #include "provider/backends/github/kinds/kinds.h"
@@ -15,19 +16,20 @@ class Environment : public RepositoryPart<v1alpha1::Environment> {
 
   absl::StatusOr<sdk::Identity> Create() override {
     RETURN_IF_ERROR(
-        api_.Create("PUT", EnvironmentPath(scope()), Body(resource_.parameters)).status());
+        api_.Create("PUT", EnvironmentPath(scope()), Body(resource_.parameters, {})).status());
     return identity();
   }
 
   // A PUT may reset what it leaves out, so the rest is sent as it is now.
   absl::Status Update(const sdk::Changes& changes) override {
     ASSIGN_OR_RETURN(const json::value current, api_.Get(EnvironmentPath(scope())));
-    json::object values = EnvironmentFields(current);
-    if (!JsonView(values)["reviewers"].first() && spec_.has_prevent_self_review()) {
-      values["preventSelfReview"] = spec_.prevent_self_review();
+    const json::object before = EnvironmentFields(current);
+    json::object values = before;
+    if (!JsonView(values)[FIELD(reviewers)].first() && spec_.has_prevent_self_review()) {
+      values[FIELD(prevent_self_review)] = spec_.prevent_self_review();
     }
     ApplyMergePatch(values, changes);
-    return api_.Write("PUT", EnvironmentPath(scope()), Body(values));
+    return api_.Write("PUT", EnvironmentPath(scope()), Body(values, before));
   }
 
   absl::Status Delete() override { return api_.Write("DELETE", EnvironmentPath(scope())); }
@@ -54,17 +56,20 @@ class Environment : public RepositoryPart<v1alpha1::Environment> {
         reader_.Find(Environments(), repository_.scope(), {.name = absl::AsciiStrToLower(name_)}));
     if (!record) return absl::OkStatus();
     seen.fields = std::move(record->fields);
-    seen.fields["repository"] = repository_.name;
-    name_ = JsonView(seen.fields)["environment"].text();
+    seen.fields[FIELD(repository)] = repository_.name;
+    name_ = JsonView(seen.fields)[FIELD(environment)].text();
     created_at_ = JsonView(seen.fields)["createdAt"].text();
     seen.identity = identity();
-    if (!JsonView(seen.fields)["reviewers"].first()) {
-      seen.accepted["preventSelfReview"] = "it takes effect only with reviewers";
+    if (!JsonView(seen.fields)[FIELD(reviewers)].first()) {
+      seen.accepted[std::string(FIELD(prevent_self_review))] =
+          "it takes effect only with reviewers";
       if (spec_.reviewers_size() > 0) {
-        seen.fields["reviewers"] = Block({{"teams", nullptr}, {"users", nullptr}});
+        seen.fields[FIELD(reviewers)] = Block({{"teams", nullptr}, {"users", nullptr}});
       }
     }
-    if (!spec_.has_can_admins_bypass() || seen.fields.contains("canAdminsBypass")) {
+    if (resource_.manages && !resource_.deleting)
+      seen.unready = MissingReviewer(JsonView(seen.fields)[FIELD(reviewers)].first());
+    if (!spec_.has_can_admins_bypass() || seen.fields.contains(FIELD(can_admins_bypass))) {
       return absl::OkStatus();
     }
     ASSIGN_OR_RETURN(const auto bypass, reader_.Find(EnvironmentBypass(), scope(), {}));
@@ -72,24 +77,37 @@ class Environment : public RepositoryPart<v1alpha1::Environment> {
     return absl::OkStatus();
   }
 
-  json::object Body(const json::object& values) const {
+  json::object Body(const json::object& values, JsonView current) const {
     json::object body = schema::ToWire(resource_.schema.parameters, values);
     const JsonView view(values);
     json::array reviewers;
     for (const auto& [list, type] : {std::pair("teams", "Team"), std::pair("users", "User")}) {
-      for (const json::value& id : view["reviewers"].first()[list].array()) {
+      for (const json::value& id : view[FIELD(reviewers)].first()[list].array()) {
         reviewers.push_back(json::object{{"type", type}, {"id", id}});
       }
     }
     // Some plans refuse a protection even when it is off, so one that nobody wants is not sent.
-    if (!reviewers.empty()) body["prevent_self_review"] = view["preventSelfReview"].flag();
-    if (!reviewers.empty() || resource_.parameters.contains("reviewers")) {
+    if (!reviewers.empty()) body["prevent_self_review"] = view[FIELD(prevent_self_review)].flag();
+    if (!reviewers.empty() || current["reviewers"].first()) {
       body["reviewers"] = std::move(reviewers);
     }
-    if (spec_.has_wait_timer() || view["waitTimer"].integer() > 0) {
-      body["wait_timer"] = view["waitTimer"].Copy();
+    if (view[FIELD(wait_timer)].integer() > 0 || current["waitTimer"].integer() > 0) {
+      body["wait_timer"] = view[FIELD(wait_timer)].Copy();
     }
     return body;
+  }
+
+  // GitHub drops a reviewer who has no access, without a word, and deployments then go unreviewed.
+  std::string MissingReviewer(JsonView present) const {
+    for (const std::string_view list : {"teams", "users"}) {
+      for (const json::value& id :
+           JsonView(resource_.parameters)[FIELD(reviewers)].first()[list].array()) {
+        if (absl::c_linear_search(present[list].array(), id)) continue;
+        return absl::StrCat("reviewer ", JsonView(id).id(),
+                            " is not in force; check that they can read the repository");
+      }
+    }
+    return "";
   }
 
   observe::Scope scope() const { return EnvironmentScope(repository_.id, name_); }
@@ -101,6 +119,14 @@ class Environment : public RepositoryPart<v1alpha1::Environment> {
 
 }  // namespace
 
-sdk::Kind EnvironmentKind() { return sdk::KindOf<Environment>(); }
+Declaration EnvironmentKind() {
+  return {.kind = sdk::KindOf<Environment>(),
+          .listings = {{&Environments(), "environment"}},
+          .refine = [](const observe::Record& /*item*/, const sdk::Wanted& /*wanted*/,
+                       sdk::Candidate& candidate) {
+            candidate.probes[FIELD_OF(Environment::Spec, can_admins_bypass)] = true;
+            return true;
+          }};
+}
 
 }  // namespace frugal::github

@@ -63,12 +63,12 @@ class IssueLabels : public RepositoryPart<v1alpha1::IssueLabels> {
     // Deleting a label takes it off every issue.
     if (resource_.manages && !resource_.may_delete &&
         std::ranges::all_of(spec_.label(), [&](const Label& label) { return IsInPlace(label); })) {
-      seen.accepted["label"] =
+      seen.accepted[std::string(FIELD(label))] =
           "other labels stay, since spec.managementPolicies does not allow Delete";
     }
     seen.identity = {repository_.id, repository_.name};
-    seen.fields["repository"] = repository_.name;
-    json::array& shown = seen.fields["label"].emplace_array();
+    seen.fields[FIELD(repository)] = repository_.name;
+    json::array& shown = seen.fields[FIELD(label)].emplace_array();
     for (const auto& [name, fields] : present_) shown.push_back(fields);
     return absl::OkStatus();
   }
@@ -115,6 +115,10 @@ class IssueLabels : public RepositoryPart<v1alpha1::IssueLabels> {
 
 }  // namespace
 
-sdk::Kind IssueLabelsKind() { return sdk::KindOf<IssueLabels>(); }
+Declaration IssueLabelsKind() {
+  return {.kind = sdk::KindOf<IssueLabels>(), .touch = [](Event& event) {
+            event.Within("repository", Labels(), event.KeyOf("label", "name"));
+          }};
+}
 
 }  // namespace frugal::github

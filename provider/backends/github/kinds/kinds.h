@@ -1,34 +1,51 @@
-// The GitHub kinds. Each has a file of its own, or shares one with those that work alike.
+// The GitHub kinds. One that needs code has a file of its own, or shares one with those that work
+// alike.
 #pragma once
 
 #include <vector>
 
-#include "provider/sdk/kind.h"
+#include "provider/backends/github/kinds/declaration.h"
 
 namespace frugal::github {
 
+// By name.
+const std::vector<Declaration>& Declarations();
 std::vector<sdk::Kind> AllKinds();
 
-sdk::Kind ActionsSecretKind();
-sdk::Kind ActionsVariableKind();
-sdk::Kind BranchProtectionKind();
-sdk::Kind DefaultBranchKind();
-sdk::Kind DeployKeyKind();
-sdk::Kind EnvironmentKind();
-sdk::Kind EnvironmentSecretKind();
-sdk::Kind EnvironmentVariableKind();
-sdk::Kind IssueLabelsKind();
-sdk::Kind MembershipKind();
-sdk::Kind OrganizationActionsSecretKind();
-sdk::Kind OrganizationActionsVariableKind();
-sdk::Kind OrganizationRulesetKind();
-sdk::Kind RepositoryKind();
-sdk::Kind RepositoryCollaboratorKind();
-sdk::Kind RepositoryFileKind();
-sdk::Kind RepositoryRulesetKind();
-sdk::Kind RepositoryWebhookKind();
-sdk::Kind TeamKind();
-sdk::Kind TeamMembershipKind();
-sdk::Kind TeamRepositoryKind();
+Declaration BranchKind();
+Declaration BranchProtectionKind();
+Declaration CollaboratorSetKind();
+Declaration DefaultBranchKind();
+Declaration DeployKeyKind();
+Declaration DeploymentPolicyKind();
+Declaration EmuGroupMappingKind();
+Declaration EnvironmentKind();
+Declaration IssueLabelsKind();
+Declaration MembersKind();
+Declaration MembershipKind();
+Declaration OrganizationKind();
+Declaration OrganizationPermissionsKind();
+Declaration OrganizationRulesetKind();
+Declaration OrganizationWebhookKind();
+Declaration PropertyDefinitionKind();
+Declaration PropertyValueKind();
+Declaration PullRequestKind();
+Declaration RepositoryAccessLevelKind();
+Declaration RepositoryCollaboratorKind();
+Declaration RepositoryFileKind();
+Declaration RepositoryKind();
+Declaration RepositoryPermissionsKind();
+Declaration RepositoryRulesetKind();
+Declaration RepositorySubjectClaimsKind();
+Declaration RepositoryWebhookKind();
+Declaration RoleTeamKind();
+Declaration RoleUserKind();
+Declaration RunnerGroupKind();
+Declaration SecurityConfigurationKind();
+Declaration TeamKind();
+Declaration TeamMembershipKind();
+Declaration TeamRepositoryKind();
+Declaration TeamSettingsKind();
+std::vector<Declaration> SecretAndVariableKinds();
 
 }  // namespace frugal::github

@@ -36,18 +36,19 @@ class Membership : public sdk::TypedExternal<v1alpha1::Membership, Api> {
       RETURN_IF_ERROR(invitee_.Missed({user_id_, absl::AsciiStrToLower(login_)}, seen));
       return seen;
     }
-    role_ = JsonView(seen.fields)["role"].text();
+    role_ = JsonView(seen.fields)[FIELD(role)].text();
     if (resource_.deleting && spec_.downgrade_on_destroy() && role_ != "admin") return seen;
     invitee_.Saw(named, user_id_, /*pending=*/!seen.unready.empty());
     seen.identity = identity();
-    if (resource_.recovering && !seen.unready.empty()) resource_.memo[kExpels] = true;
+    if (resource_.recovering) resource_.memo[kExpels] = true;
     resource_.memo.emplace(kExpels,
                            resource_.id.empty() &&
                                absl::EqualsIgnoreCase(named_organization, api_.owner_key()) &&
                                absl::EqualsIgnoreCase(named_user, login_));
     if (!resource_.deleting && (role_ != "admin" || spec_.role() != "member")) return seen;
     ASSIGN_OR_RETURN(const std::string protection, WhyProtected());
-    if (!resource_.deleting && !protection.empty()) seen.accepted["role"] = protection;
+    if (!resource_.deleting && !protection.empty())
+      seen.accepted[std::string(FIELD(role))] = protection;
     if (resource_.deleting) seen.frozen = protection;
     if (resource_.deleting && !spec_.downgrade_on_destroy() && !expels()) {
       seen.deletion_question = absl::StrFormat(
@@ -69,7 +70,7 @@ class Membership : public sdk::TypedExternal<v1alpha1::Membership, Api> {
     user_id_ = JsonView(made)["user"]["id"].id();
     login_ = JsonView(made)["user"]["login"].text();
     const bool pending = JsonView(made)["state"].text() == "pending";
-    if (pending) resource_.memo[kExpels] = true;
+    resource_.memo[kExpels] = true;
     invitee_.Saw(spec_.username(), user_id_, pending);
     return identity();
   }
@@ -97,14 +98,14 @@ class Membership : public sdk::TypedExternal<v1alpha1::Membership, Api> {
     }
     if (!user) return false;
     seen.fields = std::move(user->fields);
-    login_ = JsonView(seen.fields)["username"].text();
+    login_ = JsonView(seen.fields)[FIELD(username)].text();
     if (user->id.empty()) {
       seen.unready = PendingInvitation(login_);
       return true;
     }
     user_id_ = user->id;
     ASSIGN_OR_RETURN(const auto admin, reader_.Find(OrganizationOwners(), {}, {.id = user_id_}));
-    seen.fields["role"] = admin ? "admin" : "member";
+    seen.fields[FIELD(role)] = admin ? "admin" : "member";
     return true;
   }
 
@@ -141,8 +142,23 @@ class Membership : public sdk::TypedExternal<v1alpha1::Membership, Api> {
   std::string role_;
 };
 
+void TouchMembership(Event& event) {
+  const bool invited = event["action"].text() == "member_invited";
+  const JsonView user = invited ? event["user"] : event["membership"]["user"];
+  if (!user) return;  // Invited by e-mail, or about the organisation itself.
+  const observe::Key key = Event::KeyOf(user, "login");
+  event.Anywhere(OrganizationInvitations(), key);
+  event.Anywhere(OrganizationMembers(), key);
+  if (!invited) event.Anywhere(OrganizationOwners(), key);
+}
+
 }  // namespace
 
-sdk::Kind MembershipKind() { return sdk::KindOf<Membership>(); }
+Declaration MembershipKind() {
+  return {
+      .kind = sdk::KindOf<Membership>(),
+      .listings = {{&OrganizationMembers(), "username"}, {&OrganizationInvitations(), "username"}},
+      .touch = TouchMembership};
+}
 
 }  // namespace frugal::github

@@ -3,10 +3,13 @@
 #include "apis/github/v1alpha1/repository.pb.h"
 #include "provider/backends/github/client/names.h"
 #include "provider/backends/github/kinds/kinds.h"
+#include "provider/backends/github/kinds/merge_messages.h"
+#include "provider/backends/github/sources/items.h"
 #include "provider/backends/github/sources/repositories.h"
 #include "provider/backends/github/sources/repository_settings.h"
 #include "provider/http/url.h"
 #include "provider/schema/wire.h"
+#include "re2/re2.h"
 
 namespace frugal::github {
 namespace {
@@ -31,7 +34,7 @@ class Repository : public sdk::TypedExternal<v1alpha1::Repository, Api> {
     if (redirected && (resource_.external_name.empty() || repository_.transferred)) return seen;
 
     observed_ = std::move(record->fields);
-    const bool archived = JsonView(observed_)["archived"].flag();
+    const bool archived = JsonView(observed_)[FIELD(archived)].flag();
     if (resource_.deleting && spec_.archive_on_destroy() && archived) return seen;
     seen.natural_key = JoinPair(api_.owner_key(), record->name);
     seen.identity = {record->id, repository_.name};
@@ -41,9 +44,11 @@ class Repository : public sdk::TypedExternal<v1alpha1::Repository, Api> {
     if (repository_.transferred) seen.unready = repository_.frozen;
     seen.elsewhere = repository_.transferred;
     if (!resource_.deleting && !repository_.transferred) RETURN_IF_ERROR(ObserveSettings());
-    if (spec_.has_visibility()) seen.accepted["private"] = "visibility is set, and decides";
+    seen.accepted = IneffectiveMessages(resource_.parameters, observed_);
+    if (spec_.has_visibility())
+      seen.accepted[std::string(FIELD(private_))] = "visibility is set, and decides";
     if (spec_.pages_size() == 0 && !resource_.may_delete) {
-      seen.accepted["pages"] =
+      seen.accepted[std::string(FIELD(pages))] =
           "the site stays, since spec.managementPolicies does not allow Delete";
     }
     seen.fields = observed_;
@@ -69,13 +74,13 @@ class Repository : public sdk::TypedExternal<v1alpha1::Repository, Api> {
       json::object values = resource_.parameters;
       for (const char* later :
            {"topics", "archived", "defaultBranch", "securityAndAnalysis",
-            "webCommitSignoffRequired", "allowUpdateBranch", "hasDiscussions"}) {
+            "webCommitSignoffRequired", "allowUpdateBranch", "hasDiscussions", "allowForking"}) {
         values.erase(later);
       }
-      // These need their titles, which an update can take from what it has observed.
-      if (!spec_.has_merge_commit_title()) values.erase("mergeCommitMessage");
-      if (!spec_.has_squash_merge_commit_title()) values.erase("squashMergeCommitMessage");
-      if (!owner.organization || spec_.visibility() != "internal") values.erase("visibility");
+      for (const auto& [field, why] : IneffectiveMessages(resource_.parameters, {}))
+        values.erase(field);
+      PairMessages(resource_.parameters, {}, values);
+      if (!owner.organization || spec_.visibility() != "internal") values.erase(FIELD(visibility));
       const json::object settings = schema::ToWire(resource_.schema.parameters, values);
       body.insert(settings.begin(), settings.end());
     }
@@ -86,26 +91,38 @@ class Repository : public sdk::TypedExternal<v1alpha1::Repository, Api> {
 
   // An archived repository takes no change, so unarchiving comes first and archiving last.
   absl::Status Update(const sdk::Changes& changes) override {
-    const bool archive_changes = changes.contains("archived");
+    const bool archive_changes = changes.contains(FIELD(archived));
     if (archive_changes && !spec_.archived()) RETURN_IF_ERROR(SetArchived(false));
-    RETURN_IF_ERROR(UpdateSettings(changes));
-    if (changes.contains("topics")) {
+    // Apart from the rest, so that no refused setting keeps a repository public, and none is made
+    // public before its settings are in force.
+    sdk::Changes settings = changes;
+    sdk::Changes exposure;
+    for (const std::string_view field : {FIELD(visibility), FIELD(private_)}) {
+      if (settings.contains(field)) exposure[field] = settings.at(field);
+      settings.erase(field);
+    }
+    const bool opens = spec_.has_visibility() ? spec_.visibility() == "public" : !spec_.private_();
+    if (!opens) RETURN_IF_ERROR(Patch(exposure));
+    RETURN_IF_ERROR(UpdateSettings(std::move(settings)));
+    if (opens) RETURN_IF_ERROR(Patch(exposure));
+    if (changes.contains(FIELD(security_and_analysis))) RETURN_IF_ERROR(UpdateSecurity());
+    if (changes.contains(FIELD(topics))) {
       json::array names;
       for (const std::string& topic : spec_.topics())
         names.emplace_back(absl::AsciiStrToLower(topic));
       RETURN_IF_ERROR(api_.Write("PUT", repository_.path() + "/topics", {{"names", names}}));
     }
-    if (changes.contains("vulnerabilityAlerts")) {
+    if (changes.contains(FIELD(vulnerability_alerts))) {
       RETURN_IF_ERROR(api_.Write(spec_.vulnerability_alerts() ? "PUT" : "DELETE",
                                  repository_.path() + "/vulnerability-alerts"));
       if (alerts_unread()) resource_.memo[kAlertsSent] = spec_.vulnerability_alerts();
     }
     // On its own, since it is refused until the branch exists.
-    if (changes.contains("defaultBranch")) {
+    if (changes.contains(FIELD(default_branch))) {
       RETURN_IF_ERROR(
           api_.Write("PATCH", repository_.path(), {{"default_branch", spec_.default_branch()}}));
     }
-    if (changes.contains("pages")) RETURN_IF_ERROR(UpdatePages());
+    if (changes.contains(FIELD(pages))) RETURN_IF_ERROR(UpdatePages());
     return archive_changes && spec_.archived() ? SetArchived(true) : absl::OkStatus();
   }
 
@@ -132,12 +149,12 @@ class Repository : public sdk::TypedExternal<v1alpha1::Repository, Api> {
     RETURN_IF_ERROR(Join(MergeSettings()));
     if (spec_.has_vulnerability_alerts() && alerts_unread()) {
       const JsonView sent = JsonView(resource_.memo)[kAlertsSent];
-      observed_["vulnerabilityAlerts"] = sent ? sent.flag() : !spec_.vulnerability_alerts();
+      observed_[FIELD(vulnerability_alerts)] = sent ? sent.flag() : !spec_.vulnerability_alerts();
     } else if (spec_.has_vulnerability_alerts()) {
       RETURN_IF_ERROR(Join(VulnerabilityAlerts()));
     }
-    if (!resource_.parameters.contains("pages")) return absl::OkStatus();
-    observed_["pages"] = json::array();
+    if (!resource_.parameters.contains(FIELD(pages))) return absl::OkStatus();
+    observed_[FIELD(pages)] = json::array();
     return JsonView(observed_)["hasPages"].flag() ? Join(PagesSite()) : absl::OkStatus();
   }
 
@@ -147,13 +164,26 @@ class Repository : public sdk::TypedExternal<v1alpha1::Repository, Api> {
 
   // Only what differs: resending a setting that the organisation enforces is refused.
   absl::Status UpdateSettings(sdk::Changes changes) {
-    for (const char* apart : {"archived", "topics", "defaultBranch"}) changes.erase(apart);
-    for (const std::string prefix : {"mergeCommit", "squashMergeCommit"}) {
-      if (!changes.contains(prefix + "Title") && !changes.contains(prefix + "Message")) continue;
-      for (const std::string& half : {prefix + "Title", prefix + "Message"}) {
-        if (observed_.contains(half)) changes.emplace(half, observed_.at(half));
-      }
+    for (const std::string_view apart :
+         {FIELD(archived), FIELD(topics), FIELD(default_branch), FIELD(security_and_analysis)})
+      changes.erase(apart);
+    PairMessages(resource_.parameters, observed_, changes);
+    return Patch(changes);
+  }
+
+  // GitHub shows only the features that it lets this repository set, and refuses the others.
+  absl::Status UpdateSecurity() {
+    const JsonView observed = JsonView(observed_)[FIELD(security_and_analysis)].first();
+    json::object features;
+    for (const auto& [name, value] :
+         JsonView(resource_.parameters)[FIELD(security_and_analysis)].first().object()) {
+      if (observed[name] && observed[name].Copy() != value) features[name] = value;
     }
+    if (features.empty()) return absl::OkStatus();
+    return Patch({{FIELD(security_and_analysis), Block(std::move(features))}});
+  }
+
+  absl::Status Patch(const sdk::Changes& changes) {
     json::object body = schema::ToWire(resource_.schema.parameters, changes);
     return body.empty() ? absl::OkStatus()
                         : api_.Write("PATCH", repository_.path(), std::move(body));
@@ -164,16 +194,16 @@ class Repository : public sdk::TypedExternal<v1alpha1::Repository, Api> {
     if (spec_.pages_size() == 0) return api_.Write("DELETE", path);
     json::object site =
         schema::ToWire(schema::FindField(resource_.schema.parameters, "pages")->children,
-                       JsonView(resource_.parameters)["pages"].first().object());
+                       JsonView(resource_.parameters)[FIELD(pages)].first().object());
     if (!JsonView(site)["source"]) site.erase("source");
-    if (!JsonView(observed_)["pages"].first()) {
+    if (!JsonView(observed_)[FIELD(pages)].first()) {
       json::object first = site;
       first.erase("cname");  // Only an existing site takes one.
       RETURN_IF_ERROR(api_.Write("POST", path, std::move(first)));
       if (spec_.pages(0).cname().empty()) return absl::OkStatus();
     }
     if (site.contains("source")) {
-      const JsonView current = JsonView(observed_)["pages"].first()["source"].first()["path"];
+      const JsonView current = JsonView(observed_)[FIELD(pages)].first()["source"].first()["path"];
       Child(site, "source").emplace("path", Either(current.text(), "/"));
     }
     if (site.contains("cname") && spec_.pages(0).cname().empty()) site["cname"] = nullptr;
@@ -184,8 +214,36 @@ class Repository : public sdk::TypedExternal<v1alpha1::Repository, Api> {
   json::object observed_;
 };
 
+void TouchRepository(Event& event) {
+  if (event.name != "installation_repositories")
+    return event.Anywhere(Repositories(), event.KeyOf("repository", "name"));
+  for (const std::string_view list : {"repositories_added", "repositories_removed"}) {
+    for (const JsonView each : event[list].array())
+      event.Anywhere(Repositories(), Event::KeyOf(each, "name"));
+  }
+}
+
+bool Refine(const observe::Record& item, const sdk::Wanted& wanted, sdk::Candidate& candidate) {
+  using Spec = Repository::Spec;
+  candidate.probes = {{FIELD(vulnerability_alerts), true}, {FIELD(pages), json::array()}};
+  candidate.omitted = {FIELD(private_), FIELD(has_downloads)};
+  // Only one object should manage the default branch, and the Repository does so for free.
+  if (wanted.Names("DefaultBranch")) candidate.omitted.push_back(FIELD(default_branch));
+  // GitHub refuses it for a public repository.
+  if (JsonView(item.fields)[FIELD(visibility)].text() == "public")
+    candidate.omitted.push_back(FIELD(allow_forking));
+  // It makes a temporary fork for each security advisory.
+  static const LazyRE2 kAdvisoryFork = {R"(-ghsa(-[0-9a-z]{4}){3}$)"};
+  return !RE2::PartialMatch(item.name, *kAdvisoryFork);
+}
+
 }  // namespace
 
-sdk::Kind RepositoryKind() { return sdk::KindOf<Repository>(); }
+Declaration RepositoryKind() {
+  return {.kind = sdk::KindOf<Repository>(),
+          .listings = {{&Repositories(), "name"}},
+          .refine = Refine,
+          .touch = TouchRepository};
+}
 
 }  // namespace frugal::github

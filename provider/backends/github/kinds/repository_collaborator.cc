@@ -34,10 +34,8 @@ class RepositoryCollaborator : public RepositoryPart<v1alpha1::RepositoryCollabo
   absl::Status Update(const sdk::Changes& /*changes*/) override {
     if (invitation_id_.empty())
       return api_.Write("PUT", Path(), json::object{{"permission", role()}});
-    std::string spelling = role();
-    if (spelling == "pull") spelling = "read";
-    if (spelling == "push") spelling = "write";
-    return api_.Write("PATCH", InvitationPath(), json::object{{"permissions", spelling}});
+    return api_.Write("PATCH", InvitationPath(),
+                      json::object{{"permissions", RoleForInvitation(role())}});
   }
 
   // An invitation may have been accepted since it was seen. It is not found then, and the next
@@ -83,10 +81,11 @@ class RepositoryCollaborator : public RepositoryPart<v1alpha1::RepositoryCollabo
 
     seen.identity = {InRepository(user_id_), external_name()};
     seen.fields = std::move(user->fields);
-    seen.fields["repository"] = repository_.name;
+    seen.fields[FIELD(repository)] = repository_.name;
     if (invitation_id_.empty()) return absl::OkStatus();
     seen.unready = PendingInvitation(login_);
-    if (!RankOf(role())) seen.accepted["permission"] = "an invitation does not show a custom role";
+    if (!RankOf(role()))
+      seen.accepted[std::string(FIELD(permission))] = "an invitation does not show a custom role";
     return absl::OkStatus();
   }
 
@@ -109,6 +108,14 @@ class RepositoryCollaborator : public RepositoryPart<v1alpha1::RepositoryCollabo
 
 }  // namespace
 
-sdk::Kind RepositoryCollaboratorKind() { return sdk::KindOf<RepositoryCollaborator>(); }
+Declaration RepositoryCollaboratorKind() {
+  return {.kind = sdk::KindOf<RepositoryCollaborator>(),
+          .listings = {{&Collaborators(), "username"}, {&RepositoryInvitations(), "username"}},
+          .touch = [](Event& event) {
+            for (const observe::Source* source : {&Collaborators(), &RepositoryInvitations()}) {
+              event.Within("repository", *source, event.KeyOf("member", "login"));
+            }
+          }};
+}
 
 }  // namespace frugal::github

@@ -1,6 +1,7 @@
 #include <openssl/sha.h>
 
 #include <array>
+#include <set>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
@@ -9,6 +10,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "absl/synchronization/mutex.h"
 #include "apis/github/v1alpha1/repository_file.pb.h"
 #include "provider/backends/github/kinds/branches.h"
@@ -69,7 +71,7 @@ class RepositoryFile : public RepositoryPart<v1alpha1::RepositoryFile> {
 
   absl::StatusOr<sdk::Identity> Create() override {
     const CommitTurn turn(api_, repository_.id);
-    if (missing_branch_) RETURN_IF_ERROR(CreateBranch());
+    if (missing_branch_) RETURN_IF_ERROR(EnsureBranch());
     RETURN_IF_ERROR(Commit("PUT", "Add"));
     return identity();
   }
@@ -109,7 +111,11 @@ class RepositoryFile : public RepositoryPart<v1alpha1::RepositoryFile> {
     const JsonView file = record ? JsonView(record->fields) : JsonView();
     sha_ = file["sha"].text();
     missing_branch_ = file["missingBranch"].flag();
-    if (file["directory"]) {
+    if (file["copying"]) {
+      // A commit that is made meanwhile can be lost.
+      seen.obstacle =
+          absl::StrFormat("GitHub is still copying the template into %s", repository_.name);
+    } else if (file["directory"]) {
       seen.obstacle = absl::StrFormat("%s is a directory; name a file", path_);
     } else if (missing_branch_ && !spec_.autocreate_branch()) {
       seen.obstacle = absl::StrFormat(
@@ -131,32 +137,19 @@ class RepositoryFile : public RepositoryPart<v1alpha1::RepositoryFile> {
                    {"sha", sha_},
                    {"commitSha", JsonView(resource_.memo)[kLastCommit].Copy()}};
     // Only the hash is read. Null differs from any content but the empty one.
-    seen.fields["content"] = same ? json::value(spec_.content()) : json::value();
+    seen.fields[FIELD(content)] = same ? json::value(spec_.content()) : json::value();
     if (!same && spec_.has_content() && spec_.content().empty()) {
       seen.hidden_differences.push_back({"content"});
     }
     return absl::OkStatus();
   }
 
-  absl::Status CreateBranch() {
-    ASSIGN_OR_RETURN(std::optional<std::string> start, TipOf(api_, repository_, branch_));
-    if (start) return absl::OkStatus();  // Another file's object has just made it.
-    const std::string_view source =
-        Either(spec_.autocreate_branch_source_branch(), default_branch_);
-    if (spec_.has_autocreate_branch_source_sha()) {
-      start = spec_.autocreate_branch_source_sha();
-    } else {
-      ASSIGN_OR_RETURN(start, TipOf(api_, repository_, source));
-    }
-    if (!start) {
-      return absl::FailedPreconditionError(absl::StrFormat(
-          "repository %s has no branch \"%s\" to start from; correct autocreateBranchSourceBranch",
-          repository_.name, source));
-    }
-    return api_
-        .Create("POST", repository_.path() + "/git/refs",
-                {{"ref", "refs/heads/" + branch_}, {"sha", *start}})
-        .status();
+  absl::Status EnsureBranch() {
+    ASSIGN_OR_RETURN(const std::optional<std::string> tip, TipOf(api_, repository_, branch_));
+    if (tip) return absl::OkStatus();  // Another file's object has just made it.
+    return CreateBranch(api_, repository_, branch_,
+                        Either(spec_.autocreate_branch_source_branch(), default_branch_),
+                        spec_.autocreate_branch_source_sha());
   }
 
   absl::Status Commit(std::string method, std::string_view verb) {
@@ -169,9 +162,7 @@ class RepositoryFile : public RepositoryPart<v1alpha1::RepositoryFile> {
       body["committer"] =
           json::object{{"name", spec_.commit_author()}, {"email", spec_.commit_email()}};
     }
-    const std::string path =
-        absl::StrJoin(absl::StrSplit(path_, '/'), "/",
-                      [](std::string* out, std::string_view part) { *out += http::Escape(part); });
+    const std::string path = EscapeSegments(path_);
     ASSIGN_OR_RETURN(
         const json::value made,
         api_.Create(std::move(method), repository_.path() + "/contents/" + path, std::move(body)));
@@ -191,8 +182,35 @@ class RepositoryFile : public RepositoryPart<v1alpha1::RepositoryFile> {
   bool missing_branch_ = false;
 };
 
+void TouchFiles(Event& event) {
+  // GitHub cuts a longer push's list of commits short.
+  constexpr size_t kMostListedCommits = 2048;
+  std::string_view branch = event["ref"].text();
+  if (!absl::ConsumePrefix(&branch, "refs/heads/")) return;
+  const auto touch = [&](std::string_view path, bool prefix) {
+    event.touches.push_back({&Files(), FileScope({event["repository"]["id"].id()}, branch, path).id,
+                             observe::Key(), prefix});
+  };
+  const json::array& commits = event["commits"].array();
+  if (event["forced"].flag() || event["created"].flag() || commits.empty() ||
+      commits.size() >= kMostListedCommits) {
+    return touch("", /*prefix=*/true);  // Its commits do not tell all that has changed.
+  }
+  std::set<std::string_view> paths;
+  for (const JsonView commit : commits) {
+    for (const std::string_view list : {"added", "modified", "removed"}) {
+      for (const JsonView path : commit[list].array()) paths.insert(path.text());
+    }
+  }
+  for (const std::string_view path : paths) touch(path, /*prefix=*/false);
+}
+
 }  // namespace
 
-sdk::Kind RepositoryFileKind() { return sdk::KindOf<RepositoryFile>(); }
+Declaration RepositoryFileKind() {
+  return {.kind = Undiscovered(sdk::KindOf<RepositoryFile>(),
+                               "files are not imported, since only you know which to manage"),
+          .touch = TouchFiles};
+}
 
 }  // namespace frugal::github

@@ -44,12 +44,4 @@ class RepositoryPart : public sdk::TypedExternal<Message, Api> {
   RepositoryInfo repository_;
 };
 
-// The kind `Message`, for a class that serves several kinds and so reads its parameters as JSON.
-template <typename Shared, typename Message>
-sdk::Kind SharedKind() {
-  return {.schema = sdk::SchemaOf<Message>(), .open = [](const sdk::ResourceContext& resource) {
-            return std::make_unique<Shared>(resource);
-          }};
-}
-
 }  // namespace frugal::github

@@ -1,8 +1,10 @@
 #include "provider/backends/github/kinds/ruleset_mapping.h"
 
 #include <algorithm>
+#include <array>
 #include <string_view>
 
+#include "absl/algorithm/container.h"
 #include "provider/backends/github/sources/items.h"
 #include "provider/schema/wire.h"
 
@@ -37,7 +39,35 @@ const Fields& ChildrenOf(const Fields& fields, std::string_view name) {
 std::string_view TypeOf(const Field& rule) { return std::string_view(rule.wire).substr(1); }
 
 bool IgnoresId(JsonView actor_type) {
-  return actor_type.text() == "OrganizationAdmin" || actor_type.text() == "DeployKey";
+  return actor_type.text() == "OrganizationAdmin" || actor_type.text() == "EnterpriseOwner" ||
+         actor_type.text() == "DeployKey";
+}
+
+// GitHub adds types of actor, and one that no manifest can name is nobody's to remove.
+bool CanName(const Fields& parameters, JsonView actor_type) {
+  const Field& type = *schema::FindField(ChildrenOf(parameters, "bypassActors"), "actorType");
+  return absl::c_linear_search(type.options->values(), actor_type.text());
+}
+
+// A list is sent whole, so each member takes what it leaves out from the one that it stands for.
+void KeepUndeclared(json::object& declared, JsonView current) {
+  const auto same = [](JsonView member, JsonView old) {
+    // A workflow's commit belongs to its ref.
+    return std::ranges::all_of(
+        std::array{"context", "tool", "name", "reviewer", "repository_id", "path", "ref"},
+        [&](const char* key) { return !member[key] || member[key].Copy() == old[key].Copy(); });
+  };
+  for (auto& parameter : declared) {
+    json::array* const members = parameter.value().if_array();
+    if (members == nullptr) continue;
+    const json::array& before = current[parameter.key()].array();
+    for (json::value& member : *members) {
+      const auto* const old =
+          std::ranges::find_if(before, [&](JsonView each) { return same(member, each); });
+      if (!member.is_object() || old == before.end()) continue;
+      member.get_object().insert(JsonView(*old).object().begin(), JsonView(*old).object().end());
+    }
+  }
 }
 
 // Within a rule or a condition, GitHub leaves out what is not set.
@@ -76,7 +106,9 @@ json::array RulesToWire(const Fields& fields, JsonView declared, JsonView curren
       continue;
     }
     json::object& parameters = Child(by_type, TypeOf(field));
-    ApplyMergePatch(parameters, schema::ToWire(field.children, value.first().object()));
+    json::object wanted = schema::ToWire(field.children, value.first().object());
+    KeepUndeclared(wanted, parameters);
+    ApplyMergePatch(parameters, wanted);
     const json::object& required = RequiredParameters()[TypeOf(field)].object();
     parameters.insert(required.begin(), required.end());
   }
@@ -109,16 +141,19 @@ json::object ConditionsToWire(JsonView declared, JsonView current) {
   }
   // Repositories are chosen in one way only.
   const JsonView wanted(patch);
-  const bool chooses = wanted["repository_name"] || wanted["repository_id"];
+  const bool chooses =
+      wanted["repository_name"] || wanted["repository_id"] || wanted["repository_property"];
   for (const std::string_view way : {"repository_name", "repository_id", "repository_property"}) {
     if (chooses) patch.emplace(way, nullptr);
   }
-  for (const std::string_view name : {"ref_name", "repository_name"}) {
+  if (wanted["repository_property"])
+    KeepUndeclared(Child(patch, "repository_property"), current["repository_property"]);
+  for (const std::string_view name : {"ref_name", "repository_name", "repository_property"}) {
     if (wanted[name]) Child(patch, name).emplace("exclude", json::array());
   }
   json::object conditions = current.object();
   ApplyMergePatch(conditions, patch);
-  for (const std::string_view name : {"ref_name", "repository_name"}) {
+  for (const std::string_view name : {"ref_name", "repository_name", "repository_property"}) {
     if (JsonView(conditions)[name]) Child(conditions, name).emplace("include", json::array());
   }
   return conditions;
@@ -138,9 +173,12 @@ json::object RulesetFromWire(const Fields& parameters, JsonView ruleset) {
     values["conditions"] = none ? json::array() : Block(std::move(conditions));
   }
   if (json::value* const actors = values.if_contains("bypassActors")) {
+    json::array named;
     for (json::value& actor : actors->as_array()) {
       if (IgnoresId(JsonView(actor)["actorType"])) actor.as_object().erase("actorId");
+      if (CanName(parameters, JsonView(actor)["actorType"])) named.push_back(actor);
     }
+    *actors = std::move(named);
   }
   return values;
 }
@@ -159,8 +197,11 @@ json::object RulesetToWire(const Fields& parameters, const json::object& values,
       const JsonView type = JsonView(actor)["actor_type"];
       if (!IgnoresId(type)) continue;
       // Older Enterprise Servers insist on these.
-      const json::value id = type.text() == "DeployKey" ? json::value() : json::value(1);
+      const json::value id = type.text() == "OrganizationAdmin" ? json::value(1) : json::value();
       actor.as_object()["actor_id"] = id;
+    }
+    for (const json::value& actor : current["bypass_actors"].array()) {
+      if (!CanName(parameters, JsonView(actor)["actor_type"])) actors->as_array().push_back(actor);
     }
   }
   return body;

@@ -12,6 +12,8 @@ namespace {
 
 class Ruleset : public sdk::External {
  public:
+  using Spec = v1alpha1::RepositoryRuleset::Parameters;
+
   explicit Ruleset(const sdk::ResourceContext& resource)
       : resource_(resource),
         api_(static_cast<Api&>(resource.session)),
@@ -20,7 +22,7 @@ class Ruleset : public sdk::External {
   absl::StatusOr<sdk::Observation> Observe() override {
     if (schema::FindField(resource_.schema.parameters, "repository") != nullptr) {
       return ObserveInRepository(
-          resource_, spec_["repository"].text(), repository_,
+          resource_, spec_[FIELD(repository)].text(), repository_,
           [this](sdk::Observation& seen) { return ObserveAmong(RepositoryRulesets(), seen); });
     }
     sdk::Observation seen;
@@ -52,7 +54,7 @@ class Ruleset : public sdk::External {
   absl::Status ObserveAmong(const observe::Source& listing, sdk::Observation& seen) {
     const observe::Key key{
         std::string(Either(SplitPair(resource_.id).second, resource_.external_name)),
-        std::string(spec_["name"].text())};
+        std::string(spec_[FIELD(name)].text())};
     if (key.id.empty() && key.name.empty()) return absl::OkStatus();
     ASSIGN_OR_RETURN(const std::optional<observe::Record> listed,
                      resource_.reader.Find(listing, repository_.scope(), key));
@@ -66,8 +68,16 @@ class Ruleset : public sdk::External {
     const std::string node_id = JsonView(listed->fields)["node_id"].id();
     ASSIGN_OR_RETURN(const json::object contents, ReadContents(node_id));
     seen.fields = RulesetFromWire(resource_.schema.parameters, contents);
-    seen.fields["name"] = listed->name;
-    seen.fields["repository"] = repository_.name;
+    // GitHub ignores it outside a fork.
+    const JsonView fetch_and_merge =
+        spec_[FIELD(rules)]
+            .first()[FIELD_OF(v1alpha1::RepositoryRuleset::Rules, update_allows_fetch_and_merge)];
+    if (fetch_and_merge && !repository_.fork && seen.fields.contains(FIELD(rules))) {
+      seen.fields.at(FIELD(rules)).at(0).as_object()["updateAllowsFetchAndMerge"] =
+          fetch_and_merge.flag();
+    }
+    seen.fields[FIELD(name)] = listed->name;
+    seen.fields[FIELD(repository)] = repository_.name;
     seen.fields["nodeId"] = node_id;
     ASSIGN_OR_RETURN(seen.fields["rulesetId"], ParseJson(id_));
     return absl::OkStatus();
@@ -76,10 +86,13 @@ class Ruleset : public sdk::External {
   // GraphQL does not tell the numeric IDs in an organisation's conditions, nor every actor's.
   absl::StatusOr<json::object> ReadContents(const std::string& node_id) {
     std::optional<observe::Record> contents;
-    if (!repository_.id.empty()) {
+    // Older servers' GraphQL lacks these, and would refuse the whole query.
+    const JsonView review = spec_[FIELD(rules)].first()["pullRequest"].first();
+    if (!repository_.id.empty() && !review["allowedMergeMethods"] && !review["requiredReviewers"]) {
       ASSIGN_OR_RETURN(contents, resource_.reader.Find(RulesetContents(), {id_, node_id}, {}));
     }
-    if (!contents || contents->fields.contains("hidden_actors")) {
+    if (!contents || contents->fields.contains("hidden_actors") ||
+        JsonView(contents->fields)["target"].text() == "push") {
       ASSIGN_OR_RETURN(contents, resource_.reader.Find(RulesetByPath(), {id_, Path()}, {}));
     }
     return contents ? std::move(contents->fields) : json::object();
@@ -98,9 +111,28 @@ class Ruleset : public sdk::External {
   std::string created_at_;
 };
 
+void TouchRuleset(Event& event) {
+  if (event["repository_ruleset"]["source_type"].text() == "Organization") {
+    event.Anywhere(OrganizationRulesets());
+  } else {
+    event.Within("repository", RepositoryRulesets());
+  }
+  event.Within("repository_ruleset", RulesetContents(), observe::Key());
+  event.Within("repository_ruleset", RulesetByPath(), observe::Key());
+}
+
 }  // namespace
 
-sdk::Kind RepositoryRulesetKind() { return SharedKind<Ruleset, v1alpha1::RepositoryRuleset>(); }
-sdk::Kind OrganizationRulesetKind() { return SharedKind<Ruleset, v1alpha1::OrganizationRuleset>(); }
+Declaration RepositoryRulesetKind() {
+  return {.kind = SharedKind<Ruleset, v1alpha1::RepositoryRuleset>(),
+          .listings = {{&RepositoryRulesets()}},
+          .touch = TouchRuleset};
+}
+
+Declaration OrganizationRulesetKind() {
+  return {.kind = SharedKind<Ruleset, v1alpha1::OrganizationRuleset>(),
+          .listings = {{&OrganizationRulesets()}},
+          .touch = TouchRuleset};
+}
 
 }  // namespace frugal::github

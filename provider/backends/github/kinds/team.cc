@@ -39,9 +39,17 @@ class Team : public sdk::TypedExternal<v1alpha1::Team, Api> {
 
   absl::StatusOr<sdk::Observation> Observe() override {
     const std::string& name = resource_.external_name;
-    const observe::Key key{.id = std::string(Either(resource_.id, IsNumeric(name) ? name : "")),
-                           .name = name.empty() || IsNumeric(name) ? SlugOf(spec_.name())
-                                                                   : absl::AsciiStrToLower(name)};
+    observe::Key key{.id = std::string(Either(resource_.id, IsNumeric(name) ? name : "")),
+                     .name = name.empty() || IsNumeric(name) ? SlugOf(spec_.name())
+                                                             : absl::AsciiStrToLower(name)};
+    // GitHub respells other letters in ways that it does not publish.
+    if (key.id.empty() && name.empty() && !std::ranges::all_of(spec_.name(), absl::ascii_isascii)) {
+      ASSIGN_OR_RETURN(const std::vector<observe::Record> teams, reader_.All(Teams(), {}));
+      for (const observe::Record& team : teams) {
+        if (absl::EqualsIgnoreCase(JsonView(team.fields)["name"].text(), spec_.name()))
+          key.name = team.name;
+      }
+    }
     if (key.id.empty() && key.name.empty()) return sdk::Observation();
     ASSIGN_OR_RETURN(std::optional<observe::Record> record, reader_.Find(Teams(), {}, key));
     sdk::Observation seen{.natural_key =
@@ -84,10 +92,10 @@ class Team : public sdk::TypedExternal<v1alpha1::Team, Api> {
   }
 
   absl::Status Update(const sdk::Changes& changes) override {
-    if (changes.contains("createDefaultMaintainer")) RETURN_IF_ERROR(RemoveCreator());
+    if (changes.contains(FIELD(create_default_maintainer))) RETURN_IF_ERROR(RemoveCreator());
     json::object body = schema::ToWire(resource_.schema.parameters, changes);
     body.erase("ldap_dn");
-    if (changes.contains("parentTeamId")) {
+    if (changes.contains(FIELD(parent_team_id))) {
       if (!parent_ && !spec_.parent_team_id().empty()) {
         return absl::FailedPreconditionError(NoSuchTeam(api_, spec_.parent_team_id()));
       }
@@ -95,7 +103,7 @@ class Team : public sdk::TypedExternal<v1alpha1::Team, Api> {
     }
     ASSIGN_OR_RETURN(const std::string path, TeamPath(api_, id_));
     if (!body.empty()) RETURN_IF_ERROR(api_.Write("PATCH", path, std::move(body)));
-    if (!changes.contains("ldapDn")) return absl::OkStatus();
+    if (!changes.contains(FIELD(ldap_dn))) return absl::OkStatus();
     return api_.Write("PATCH", absl::StrCat("/admin/ldap/teams/", id_, "/mapping"),
                       {{"ldap_dn", spec_.ldap_dn()}});
   }
@@ -128,7 +136,7 @@ class Team : public sdk::TypedExternal<v1alpha1::Team, Api> {
     if (pinned.empty() ? absl::EqualsIgnoreCase(declared, fields["parentSlug"].text())
                        : pinned == fields["parentTeamId"].text()) {
       resource_.pins.Set("Team", declared, fields["parentTeamId"].text());
-      seen.fields["parentTeamId"] = declared;
+      seen.fields[FIELD(parent_team_id)] = declared;
       return absl::OkStatus();
     }
     ASSIGN_OR_RETURN(parent_, FindNamedTeam(resource_, "", declared));
@@ -153,6 +161,16 @@ class Team : public sdk::TypedExternal<v1alpha1::Team, Api> {
 
 }  // namespace
 
-sdk::Kind TeamKind() { return sdk::KindOf<Team>(); }
+Declaration TeamKind() {
+  return {
+      .kind = sdk::KindOf<Team>(),
+      .listings = {{&Teams()}},
+      .refine = [](const observe::Record& item, const sdk::Wanted& /*wanted*/,
+                   sdk::Candidate& /*candidate*/) { return !item.fields.contains("enterprise"); },
+      .touch =
+          [](Event& event) {
+            if (!event["repository"]) event.Anywhere(Teams(), event.KeyOf("team", "slug"));
+          }};
+}
 
 }  // namespace frugal::github

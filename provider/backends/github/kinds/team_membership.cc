@@ -42,13 +42,14 @@ class TeamMembership : public sdk::TypedExternal<v1alpha1::TeamMembership, Api> 
     invitee_.Saw(login_, user_id_, pending_);
     seen.identity = identity();
     seen.fields = std::move(member->fields);
-    seen.fields["teamId"] = team_id_;
-    login_ = JsonView(seen.fields)["username"].text();
+    seen.fields[FIELD(team_id)] = team_id_;
+    login_ = JsonView(seen.fields)[FIELD(username)].text();
     if (pending_) seen.unready = PendingInvitation(login_);
-    if (spec_.role() == "member" && JsonView(seen.fields)["role"].text() == "maintainer") {
+    if (spec_.role() == "member" && JsonView(seen.fields)[FIELD(role)].text() == "maintainer") {
       ASSIGN_OR_RETURN(const auto owner, reader_.Peek(OrganizationOwners(), {}, {.id = user_id_}));
       if (owner)
-        seen.accepted["role"] = "GitHub makes an organisation owner a maintainer of every team";
+        seen.accepted[std::string(FIELD(role))] =
+            "GitHub makes an organisation owner a maintainer of every team";
     }
     return seen;
   }
@@ -60,8 +61,9 @@ class TeamMembership : public sdk::TypedExternal<v1alpha1::TeamMembership, Api> 
     login_ = user.login;
     ASSIGN_OR_RETURN(std::string path, Path());
     RETURN_IF_ERROR(invitee_.ConfirmWelcome(login_));
-    ASSIGN_OR_RETURN(const json::value reply, api_.Create("PUT", std::move(path), body()));
-    invitee_.Saw(spec_.username(), user_id_, JsonView(reply)["state"].text() == "pending");
+    ASSIGN_OR_RETURN(const Reply reply,
+                     api_.Rest({.method = "PUT", .path = std::move(path), .body = body()}));
+    invitee_.Saw(spec_.username(), user_id_, JsonView(reply.body)["state"].text() == "pending");
     return made;
   }
 
@@ -114,8 +116,20 @@ class TeamMembership : public sdk::TypedExternal<v1alpha1::TeamMembership, Api> 
   std::string login_;
 };
 
+void TouchMembers(Event& event) {
+  if (event.name == "membership")
+    return event.Within("team", TeamMembers(), event.KeyOf("member", "login"));
+  // Joining the organisation makes pending places in teams active, and leaving ends them all.
+  if (const JsonView user = event["membership"]["user"])
+    event.Anywhere(TeamMembers(), Event::KeyOf(user, "login"));
+}
+
 }  // namespace
 
-sdk::Kind TeamMembershipKind() { return sdk::KindOf<TeamMembership>(); }
+Declaration TeamMembershipKind() {
+  return {.kind = sdk::KindOf<TeamMembership>(),
+          .listings = {{&TeamMembers(), "username"}},
+          .touch = TouchMembers};
+}
 
 }  // namespace frugal::github

@@ -1,3 +1,6 @@
+#include <array>
+
+#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -50,7 +53,7 @@ class TeamRepository : public sdk::TypedExternal<v1alpha1::TeamRepository, Api> 
       name_ = JsonView(grant->fields)["repository"].text();
       repository_id_ = grant->id;
       seen.fields = std::move(grant->fields);
-      seen.fields["teamId"] = team_.id;
+      seen.fields[FIELD(team_id)] = team_.id;
       if (seen.fields.contains("archived")) seen.obstacle = seen.frozen = ArchivedRepository(name_);
       ASSIGN_OR_RETURN(const bool direct, LeaveOutInherited(seen));
       if (direct) seen.identity = identity();
@@ -62,7 +65,7 @@ class TeamRepository : public sdk::TypedExternal<v1alpha1::TeamRepository, Api> 
 
   absl::StatusOr<sdk::Identity> Create() override {
     ASSIGN_OR_RETURN(std::string path, Path());
-    RETURN_IF_ERROR(api_.Create("PUT", std::move(path), body()).status());
+    RETURN_IF_ERROR(api_.Write("PUT", std::move(path), body()));
     return identity();
   }
 
@@ -80,16 +83,8 @@ class TeamRepository : public sdk::TypedExternal<v1alpha1::TeamRepository, Api> 
   sdk::Identity identity() const {
     return {JoinPair(team_.id, repository_id_), JoinPair(team_.id, name_)};
   }
-  // GitHub takes a grant only by the repository's name, which may have gone to another since the
-  // last poll.
   absl::StatusOr<std::string> Path() {
-    if (pinned_) {
-      ASSIGN_OR_RETURN(const json::value repository,
-                       api_.Get("/repositories/" + http::Escape(repository_id_)));
-      if (!absl::EqualsIgnoreCase(RepositoryKey(api_, repository), name_)) {
-        return absl::NotFoundError(absl::StrCat("repository ", name_, " has just been renamed"));
-      }
-    }
+    if (pinned_) RETURN_IF_ERROR(ConfirmName(api_, repository_id_, name_));
     return GrantPath(api_, team_.id, name_);
   }
 
@@ -101,7 +96,7 @@ class TeamRepository : public sdk::TypedExternal<v1alpha1::TeamRepository, Api> 
   // Returns false if the team has no grant of its own.
   absl::StatusOr<bool> LeaveOutInherited(sdk::Observation& seen) {
     if (team_.parent_id.empty()) return true;
-    const std::string shown(JsonView(seen.fields)["permission"].text());
+    const std::string shown(JsonView(seen.fields)[FIELD(permission)].text());
     ASSIGN_OR_RETURN(const auto inherited,
                      reader_.Peek(TeamGrants(), {.id = team_.parent_id},
                                   {repository_id_, absl::AsciiStrToLower(name_)}));
@@ -111,10 +106,11 @@ class TeamRepository : public sdk::TypedExternal<v1alpha1::TeamRepository, Api> 
     if (!own) return false;
     const std::string_view role = JsonView(own->fields)["permission"].text();
     // That listing cannot name a custom role, and may itself show the inherited one.
-    if (RankOf(shown) && RankOf(spec_.permission())) seen.fields["permission"] = role;
-    if (JsonView(seen.fields)["permission"].text() == shown &&
+    if (RankOf(shown) && RankOf(spec_.permission())) seen.fields[FIELD(permission)] = role;
+    if (JsonView(seen.fields)[FIELD(permission)].text() == shown &&
         RankOf(spec_.permission()).value_or(0) < RankOf(shown).value_or(1)) {
-      seen.accepted["permission"] = absl::StrCat("the team inherits ", shown, " from its parent");
+      seen.accepted[std::string(FIELD(permission))] =
+          absl::StrCat("the team inherits ", shown, " from its parent");
     }
     return true;
   }
@@ -125,8 +121,33 @@ class TeamRepository : public sdk::TypedExternal<v1alpha1::TeamRepository, Api> 
   std::string name_;     // The repository's present one.
 };
 
+void TouchGrants(Event& event) {
+  if (!event["repository"]) return;
+  const observe::Key repository = event.KeyOf("repository", "name");
+  if (event.name != "repository") {
+    event.Within("team", TeamGrants(), repository);
+    return event.Within("repository", DirectTeamGrants(), event.KeyOf("team", "slug"));
+  }
+  // A team's grants carry the repository's name, and whether it is archived.
+  constexpr std::array<std::string_view, 5> kActions = {"archived", "unarchived", "deleted",
+                                                        "renamed", "transferred"};
+  if (absl::c_linear_search(kActions, event["action"].text()))
+    event.Anywhere(TeamGrants(), repository);
+}
+
 }  // namespace
 
-sdk::Kind TeamRepositoryKind() { return sdk::KindOf<TeamRepository>(); }
+Declaration TeamRepositoryKind() {
+  return {.kind = sdk::KindOf<TeamRepository>(),
+          .listings = {{&TeamGrants(), "repository"}},
+          // A team's own role is told from an inherited one only where a role is declared.
+          .refine =
+              [](const observe::Record& /*item*/, const sdk::Wanted& /*wanted*/,
+                 sdk::Candidate& candidate) {
+                candidate.probes["permission"] = "admin";
+                return true;
+              },
+          .touch = TouchGrants};
+}
 
 }  // namespace frugal::github

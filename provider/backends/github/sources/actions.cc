@@ -5,6 +5,7 @@
 #include "provider/backends/github/client/names.h"
 #include "provider/backends/github/client/rest_source.h"
 #include "provider/backends/github/sources/environments.h"
+#include "provider/base/status.h"
 #include "provider/http/url.h"
 
 namespace frugal::github {
@@ -12,12 +13,11 @@ namespace {
 
 class ValueSource : public RestSource {
  public:
-  ValueSource(std::string_view name, const Paging& paging)
-      : RestSource({.name = name}, paging), collection_(paging.wrapper) {}
+  ValueSource(std::string_view name, const Paging& paging) : RestSource({.name = name}, paging) {}
 
  private:
-  absl::StatusOr<std::string> ListPath(Api& api, const observe::Scope& scope) const override {
-    return ActionsPath(api, scope, collection_);
+  absl::StatusOr<std::string> ListPath(Api& /*api*/, const observe::Scope& scope) const override {
+    return scope.id;
   }
 
   std::optional<observe::Item> ToItem(Api& /*api*/, JsonView entry) const override {
@@ -29,8 +29,6 @@ class ValueSource : public RestSource {
     }
     return MakeItem("", entry["name"].text(), fields);
   }
-
-  std::string_view collection_;
 };
 
 struct SecretSource : ValueSource {
@@ -45,13 +43,11 @@ class SelectionSource : public RestSource {
  public:
   SelectionSource()
       : RestSource({.name = "selected-repositories", .point_cost = 0},
-                   {.wrapper = "repositories"}) {}
+                   {.wrapper = "repositories", .keep = {"repositories", "id"}}) {}
 
  private:
-  absl::StatusOr<std::string> ListPath(Api& api, const observe::Scope& scope) const override {
-    const auto [collection, name] = SplitPair(scope.id);
-    return absl::StrCat(ActionsPath(api, {std::string(kOrganizationScope)}, collection), "/",
-                        http::Escape(name), "/repositories");
+  absl::StatusOr<std::string> ListPath(Api& /*api*/, const observe::Scope& scope) const override {
+    return scope.id;
   }
 
   std::optional<observe::Item> ToItem(Api& /*api*/, JsonView entry) const override {
@@ -61,20 +57,19 @@ class SelectionSource : public RestSource {
 
 }  // namespace
 
-const observe::Source& ActionsSecrets() { return The<SecretSource>(); }
-const observe::Source& ActionsVariables() { return The<VariableSource>(); }
+const observe::Source& Secrets() { return The<SecretSource>(); }
+const observe::Source& Variables() { return The<VariableSource>(); }
 const observe::Source& SelectedRepositories() { return The<SelectionSource>(); }
 
-std::string ActionsPath(const Api& api, const observe::Scope& scope, std::string_view collection) {
-  if (scope.id == kOrganizationScope) {
-    return absl::StrCat(api.organization_path(), "/actions/", collection);
+absl::StatusOr<json::array> SelectedIds(observe::Reader& reader, std::string path) {
+  ASSIGN_OR_RETURN(const std::vector<observe::Record> selected,
+                   reader.All(SelectedRepositories(), {std::move(path)}));
+  json::array ids;
+  for (const observe::Record& repository : selected) {
+    ASSIGN_OR_RETURN(ids.emplace_back(nullptr), ParseJson(repository.id));
   }
-  if (IsNumeric(scope.id)) return absl::StrCat("/repositories/", scope.id, "/actions/", collection);
-  return absl::StrCat(EnvironmentPath(scope), "/", collection);
-}
-
-observe::Scope SelectionScope(std::string_view collection, std::string_view name) {
-  return {JoinPair(collection, absl::AsciiStrToUpper(name))};
+  std::ranges::sort(ids, {}, [](JsonView id) { return id.integer(); });
+  return ids;
 }
 
 }  // namespace frugal::github

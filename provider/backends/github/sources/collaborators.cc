@@ -30,6 +30,10 @@ class CollaboratorSource : public ConnectionSource {
                                    "permissionSources { roleName source { __typename } }"}) {}
 
  private:
+  std::string_view Dispensable() const override {
+    return "permissionSources { roleName source { __typename } }";
+  }
+
   observe::Item ToItem(JsonView edge) const override {
     const std::string_view login = edge["node"]["login"].text();
     return MakeItem(edge["node"]["databaseId"].id(), login,

@@ -17,7 +17,8 @@ class FileSource : public GraphSource {
   Selection Select(const observe::PageRequest& request) const override {
     const std::string file = "refs/heads/" + SplitPair(request.scope.id).second;
     return {
-        "... on Repository { isEmpty head: object(expression: $head) { __typename } "
+        "... on Repository { isEmpty templateRepository { id } head: object(expression: $head) { "
+        "__typename } "
         "file: object(expression: $file) { __typename oid } }",
         {{"head", SplitPair(file).first}, {"file", file}}};
   }
@@ -30,6 +31,7 @@ class FileSource : public GraphSource {
       fields["directory"] = true;
     }
     if (!repository["head"] && !repository["isEmpty"].flag()) fields["missingBranch"] = true;
+    if (repository["isEmpty"].flag() && repository["templateRepository"]) fields["copying"] = true;
     return {.items = {MakeItem("", "", fields)}};
   }
 };

@@ -105,6 +105,10 @@ std::string RoleForWrite(std::string_view role) {
   return std::ranges::find(kRoles, folded) != kRoles.end() ? folded : std::string(role);
 }
 
+std::string RoleForInvitation(std::string_view role) {
+  return std::string(role == "pull" ? "read" : role == "push" ? "write" : role);
+}
+
 std::optional<int> RankOf(std::string_view role) {
   const auto* const found = std::ranges::find(kRoles, RoleForWrite(role));
   return found == kRoles.end() ? std::nullopt : std::optional<int>(found - kRoles.begin());

@@ -21,6 +21,8 @@ absl::StatusOr<std::string> GrantPath(Api& api, std::string_view team_id,
 
 // A role as writes spell it, such as "push" for "Write". A custom role stays as it is.
 std::string RoleForWrite(std::string_view role);
+// A role from RoleForWrite, as invitations spell it.
+std::string RoleForInvitation(std::string_view role);
 // Higher grants more. Empty for a custom role.
 std::optional<int> RankOf(std::string_view role);
 

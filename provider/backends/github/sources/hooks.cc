@@ -15,7 +15,8 @@ class HookSource : public RestSource {
   HookSource() : RestSource({.name = "hooks", .point_cost = 0}) {}
 
  private:
-  absl::StatusOr<std::string> ListPath(Api& /*api*/, const observe::Scope& scope) const override {
+  absl::StatusOr<std::string> ListPath(Api& api, const observe::Scope& scope) const override {
+    if (scope.id.empty()) return api.organization_path() + "/hooks";
     return absl::StrCat("/repositories/", scope.id, "/hooks");
   }
 

@@ -5,8 +5,8 @@
 
 namespace frugal::github {
 
-// Scope: a repository. Items are named by the receiver's URL, which may be secret. Fields are
-// RepositoryWebhook's, `signed`, `createdAt` and `updatedAt`.
+// Scope: a repository, or empty for the organisation. Items are named by the receiver's URL, which
+// may be secret. Fields are RepositoryWebhook's, `signed`, `createdAt` and `updatedAt`.
 const observe::Source& Hooks();
 
 }  // namespace frugal::github

@@ -59,9 +59,12 @@ class OwnerSource : public RestSource {
   }
 };
 
+// Enterprise Server and organisations with managed users add people without inviting them.
 class InvitationSource : public RestSource {
  public:
-  InvitationSource() : RestSource({.name = "organization-invitations", .point_cost = 0}) {}
+  InvitationSource()
+      : RestSource({.name = "organization-invitations", .point_cost = 0}, {.may_be_absent = true}) {
+  }
 
  private:
   absl::StatusOr<std::string> ListPath(Api& api, const observe::Scope& /*scope*/) const override {
@@ -82,7 +85,8 @@ class InvitationSource : public RestSource {
 
 class FailedInvitationSource : public RestSource {
  public:
-  FailedInvitationSource() : RestSource({.name = "failed-invitations", .point_cost = 0}) {}
+  FailedInvitationSource()
+      : RestSource({.name = "failed-invitations", .point_cost = 0}, {.may_be_absent = true}) {}
 
  private:
   absl::StatusOr<std::string> ListPath(Api& api, const observe::Scope& /*scope*/) const override {

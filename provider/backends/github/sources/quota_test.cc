@@ -24,6 +24,7 @@ constexpr int kGrantsPerTeam = 50;
 constexpr int kMembersPerTeam = 29;
 constexpr int kQuota = 5000;
 constexpr absl::Duration kPoll = absl::Minutes(1);
+constexpr absl::Duration kRestLatency = absl::Milliseconds(50);
 
 int Granted(int team, int nth) { return (team * 10 + nth * 7) % kRepositories; }
 
@@ -48,7 +49,9 @@ class QuotaTest : public testing::Test {
  protected:
   QuotaTest() {
     github_.answer = [this](const http::Request& request) {
-      github_.clock.Advance(absl::Milliseconds(20));
+      const absl::Duration took = request.method == "POST" ? graph_latency_ : kRestLatency;
+      github_.clock.Advance(took);
+      server_time_ += took;
       return request.method == "POST" ? Graph(json::parse(request.body)) : Rest(request);
     };
     ReadAll(/*rehearse=*/true);
@@ -181,6 +184,8 @@ class QuotaTest : public testing::Test {
   std::mt19937 random_{1};  // NOLINT(bugprone-random-generator-seed): repeatable on purpose.
   std::vector<int> pushes_ = std::vector<int>(kRepositories);
   int demoted_ = -1;
+  absl::Duration graph_latency_ = absl::Seconds(1);
+  absl::Duration server_time_;
   Meter rest_;
   Meter graph_;
   Executor polls_{github_.clock, {}};
@@ -198,6 +203,17 @@ TEST_F(QuotaTest, AnHourOfPushesSpendsAtMostHalfOfEachQuotaAndStarvesNoCollectio
   ExpectWithinLimits();
   EXPECT_TRUE(observer_->stats().stretched);
   EXPECT_EQ(wakes_, 0);
+}
+
+TEST_F(QuotaTest, SlowQueriesLeaveHalfOfTheServersTimeForRepairs) {
+  graph_latency_ = absl::Seconds(3);
+  RunUntil(start_ + absl::Minutes(10), /*push_gap=*/absl::Hours(1));
+  server_time_ = absl::ZeroDuration();
+  RunUntil(start_ + absl::Minutes(70), /*push_gap=*/absl::Hours(1));
+  EXPECT_LE(server_time_, absl::Minutes(31));
+  EXPECT_LT(observer_->stats().oldest_snapshot, absl::Minutes(10));
+  std::cout << "Server time in an hour: " << server_time_
+            << "; longest gap between polls: " << observer_->stats().longest_gap << "\n";
 }
 
 TEST_F(QuotaTest, AnEventIsNotHeldUpByStretchedPolls) {

@@ -16,7 +16,8 @@ namespace {
 
 // A point read has these and the listing does not, and its ETag does not cover them.
 bool IsMergeSetting(std::string_view name) {
-  return name.starts_with("allow") || absl::StrContainsIgnoreCase(name, "merge");
+  return (name.starts_with("allow") && name != "allowForking") ||
+         absl::StrContainsIgnoreCase(name, "merge");
 }
 
 void AddWireNames(const schema::Fields& fields, JsonKeys& names) {
@@ -27,7 +28,7 @@ void AddWireNames(const schema::Fields& fields, JsonKeys& names) {
 }
 
 JsonKeys NamesRead() {
-  JsonKeys names = {"has_pages", "owner", "login"};
+  JsonKeys names = {"has_pages", "fork", "owner", "login"};
   AddWireNames(sdk::SchemaOf<v1alpha1::Repository>().parameters, names);
   AddWireNames(sdk::SchemaOf<v1alpha1::Repository>().observed, names);
   return names;
@@ -61,6 +62,7 @@ class RepositorySource : public RestSource {
     }();
     json::object fields = schema::FromWire(listed, entry);
     fields["hasPages"] = entry["has_pages"].flag();
+    if (entry["fork"].flag()) fields["fork"] = true;
     return MakeItem(entry["id"].id(), RepositoryKey(api, entry), fields);
   }
 };
@@ -79,6 +81,8 @@ RepositoryInfo RepositoryInfo::Of(const Api& api, const observe::Record& record)
   RepositoryInfo info{.id = record.id,
                       .node_id = std::string(fields["nodeId"].text()),
                       .name = std::string(fields["name"].text()),
+                      .is_public = fields["visibility"].text() == "public",
+                      .fork = fields["fork"].flag(),
                       .transferred = absl::StrContains(record.name, '/')};
   if (info.transferred) {
     info.frozen = absl::StrFormat(
@@ -100,6 +104,12 @@ absl::StatusOr<std::optional<RepositoryInfo>> FindRepository(Api& api, observe::
       reader.FindOther(Repositories(), {}, {std::string(id), absl::AsciiStrToLower(name)}));
   if (!record) return std::nullopt;
   return RepositoryInfo::Of(api, *record);
+}
+
+absl::Status ConfirmName(Api& api, std::string_view id, std::string_view name) {
+  ASSIGN_OR_RETURN(const json::value fresh, api.Get("/repositories/" + http::Escape(id)));
+  if (absl::EqualsIgnoreCase(RepositoryKey(api, fresh), name)) return absl::OkStatus();
+  return absl::NotFoundError(absl::StrCat("repository ", name, " has just been renamed"));
 }
 
 std::string NoSuchRepository(const Api& api, std::string_view name) {

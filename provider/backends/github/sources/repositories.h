@@ -27,6 +27,8 @@ struct RepositoryInfo {
   std::string name;
   // Why it takes no change; empty if it does.
   std::string frozen;
+  bool is_public = false;
+  bool fork = false;
   bool transferred = false;
 };
 
@@ -40,5 +42,9 @@ std::string ArchivedRepository(std::string_view name);
 
 // An Item's name for a repository: its own, or its full name if another account owns it.
 std::string_view RepositoryKey(const Api& api, JsonView repository);
+
+// Call before a write that can name the repository only by its name, which may have gone to
+// another.
+absl::Status ConfirmName(Api& api, std::string_view id, std::string_view name);
 
 }  // namespace frugal::github

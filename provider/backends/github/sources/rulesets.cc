@@ -79,7 +79,7 @@ constexpr std::string_view kContents = R"(... on RepositoryRuleset {
 
 json::string Lower(JsonView value) { return json::string(absl::AsciiStrToLower(value.text())); }
 
-// Empty for a private app, and for a type of actor that manifests cannot name.
+// Empty for a private app, and for the types of actor that older servers do not have.
 std::optional<json::object> RestActor(JsonView node) {
   const auto actor = [&](std::string_view type, JsonView id) {
     return json::object{

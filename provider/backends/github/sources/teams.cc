@@ -1,6 +1,7 @@
 #include "provider/backends/github/sources/teams.h"
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "apis/github/v1alpha1/team.pb.h"
@@ -42,6 +43,7 @@ class TeamSource : public RestSource {
   std::optional<observe::Item> ToItem(Api& /*api*/, JsonView entry) const override {
     json::object fields = schema::FromWire(sdk::SchemaOf<v1alpha1::Team>(), entry);
     fields.erase("ldapDn");
+    if (entry["type"].text() == "enterprise") fields["enterprise"] = true;
     fields["parentTeamId"] = entry["parent"]["id"].id();
     fields["parentSlug"] = entry["parent"]["slug"].text();
     return MakeItem(entry["id"].id(), entry["slug"].text(), fields);
@@ -57,6 +59,14 @@ absl::StatusOr<std::string> TeamPath(Api& api, std::string_view id) {
   return absl::StrCat("/organizations/", organization, "/team/", http::Escape(id));
 }
 
+TeamInfo TeamInfo::Of(const observe::Record& record) {
+  const JsonView fields(record.fields);
+  return {.id = record.id,
+          .slug = record.name,
+          .node_id = fields["nodeId"].id(),
+          .parent_id = fields["parentTeamId"].id()};
+}
+
 absl::StatusOr<std::optional<TeamInfo>> FindTeam(observe::Reader& reader, std::string_view id,
                                                  std::string_view id_or_slug) {
   std::optional<observe::Record> record;
@@ -70,10 +80,14 @@ absl::StatusOr<std::optional<TeamInfo>> FindTeam(observe::Reader& reader, std::s
                      reader.FindOther(Teams(), {}, {.name = absl::AsciiStrToLower(id_or_slug)}));
   }
   if (!record) return std::nullopt;
-  const JsonView fields(record->fields);
-  return TeamInfo{.id = record->id,
-                  .node_id = std::string(fields["nodeId"].text()),
-                  .parent_id = fields["parentTeamId"].id()};
+  return TeamInfo::Of(*record);
+}
+
+absl::Status ConfirmSlug(Api& api, const TeamInfo& team) {
+  ASSIGN_OR_RETURN(std::string path, TeamPath(api, team.id));
+  ASSIGN_OR_RETURN(const json::value fresh, api.Get(std::move(path)));
+  if (absl::EqualsIgnoreCase(JsonView(fresh)["slug"].text(), team.slug)) return absl::OkStatus();
+  return absl::NotFoundError(absl::StrCat("team ", team.slug, " has just been renamed"));
 }
 
 std::string NoSuchTeam(const Api& api, std::string_view id_or_slug) {

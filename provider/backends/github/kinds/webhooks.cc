@@ -1,8 +1,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
+#include "apis/github/v1alpha1/organization_webhook.pb.h"
 #include "apis/github/v1alpha1/repository_webhook.pb.h"
 #include "provider/backends/github/kinds/kinds.h"
-#include "provider/backends/github/kinds/repository_part.h"
 #include "provider/backends/github/kinds/secret_value.h"
 #include "provider/backends/github/sources/hooks.h"
 #include "provider/base/text.h"
@@ -10,16 +10,19 @@
 namespace frugal::github {
 namespace {
 
-class RepositoryWebhook : public RepositoryPart<v1alpha1::RepositoryWebhook> {
+class Webhook : public Resident {
  public:
-  using RepositoryPart::RepositoryPart;
+  using Resident::Resident;
+  using Spec = v1alpha1::RepositoryWebhook::Parameters;
 
   absl::StatusOr<sdk::Identity> Create() override {
-    ASSIGN_OR_RETURN(const json::value made, api_.Create("POST", repository_.path() + "/hooks",
-                                                         Body(resource_.parameters)));
+    json::object body = Body(resource_.parameters);
+    if (endpoint_.parent().empty()) body["name"] = "web";
+    ASSIGN_OR_RETURN(const json::value made,
+                     api_.Create("POST", place_.path + "/hooks", std::move(body)));
     if (secret_) secret_->RecordWrite("");
     id_ = JsonView(made)["id"].id();
-    return sdk::Identity{InRepository(id_), id_};
+    return IdentityOf(id_);
   }
 
   // A PATCH of the hook erases a secret that it does not carry; one of its config does not.
@@ -31,7 +34,7 @@ class RepositoryWebhook : public RepositoryPart<v1alpha1::RepositoryWebhook> {
       if (secret_) secret_->RecordWrite(observed["updatedAt"].text());
       return absl::OkStatus();
     }
-    if (changes.contains("configuration")) {
+    if (changes.contains(FIELD(configuration))) {
       RETURN_IF_ERROR(api_.Write("PATCH", Path() + "/config", body.at("config")));
       if (changes.size() == 1) return absl::OkStatus();
     }
@@ -47,18 +50,17 @@ class RepositoryWebhook : public RepositoryPart<v1alpha1::RepositoryWebhook> {
   }
 
  private:
-  absl::StatusOr<std::string> RepositoryName() override { return spec_.repository(); }
-
   absl::Status ReadSecrets() {
-    const JsonView configuration = JsonView(resource_.parameters)["configuration"].first();
+    const JsonView configuration = JsonView(resource_.parameters)[FIELD(configuration)].first();
     if (!configuration["urlSecretRef"]) return absl::OkStatus();
-    const auto& source = spec_.configuration(0).url_secret_ref();
-    ASSIGN_OR_RETURN(const std::string text, resource_.read_secret(source.name(), source.key()));
+    const JsonView source = configuration["urlSecretRef"];
+    ASSIGN_OR_RETURN(const std::string text,
+                     resource_.read_secret(source["name"].text(), source["key"].text()));
     url_ = absl::StripAsciiWhitespace(WithoutBom(text));
     if (!url_.starts_with("https://") && !url_.starts_with("http://")) {
       return absl::InvalidArgumentError(absl::StrFormat(
           "key \"%s\" of Secret %s does not start with https:// or http://; put the URL there",
-          source.key(), source.name()));
+          source["key"].text(), source["name"].text()));
     }
     if (!configuration["secretSecretRef"]) return absl::OkStatus();
     ASSIGN_OR_RETURN(secret_, SecretValue::Read(resource_, configuration["secretSecretRef"]));
@@ -68,20 +70,20 @@ class RepositoryWebhook : public RepositoryPart<v1alpha1::RepositoryWebhook> {
   absl::Status ObserveInside(sdk::Observation& seen) override {
     // The Secrets may have been deleted first.
     if (absl::Status read = ReadSecrets(); !read.ok() && !resource_.deleting) return read;
-    const observe::Key key{std::string(Either(bound_key(), resource_.external_name)), url_};
-    if (spec_.configuration().empty()) seen.obstacle = "spec.forProvider.configuration is not set";
+    const observe::Key key{WantedId(), url_};
+    if (!JsonView(resource_.parameters)[FIELD(configuration)].first())
+      seen.obstacle = "spec.forProvider.configuration is not set";
     if (key.id.empty() && url_.empty()) return absl::OkStatus();
-    ASSIGN_OR_RETURN(std::optional<observe::Record> hook,
-                     reader_.Find(Hooks(), repository_.scope(), key));
-    if (hook || !url_.empty()) seen.natural_key = InRepository(hook ? hook->name : url_);
+    ASSIGN_OR_RETURN(std::optional<observe::Record> hook, reader_.Find(Hooks(), place_.scope, key));
+    if (hook || !url_.empty()) seen.natural_key = JoinPair(place_.id, hook ? hook->name : url_);
     seen.key_is_shared = true;
     if (!hook) return absl::OkStatus();
 
     id_ = hook->id;
     seen.obstacle.clear();
-    seen.identity = {InRepository(id_), id_};
+    seen.identity = IdentityOf(id_);
     seen.fields = observed_ = std::move(hook->fields);
-    seen.fields["repository"] = repository_.name;
+
     if (url_.empty()) url_ = hook->name;
     if (url_ != hook->name) seen.hidden_differences.push_back({"configuration[0].urlSecretRef"});
     if (!secret_) return absl::OkStatus();
@@ -97,8 +99,8 @@ class RepositoryWebhook : public RepositoryPart<v1alpha1::RepositoryWebhook> {
   // The config is replaced as a whole, so what `wanted` leaves out is sent as it was seen.
   json::object Body(JsonView wanted) const {
     const auto setting = [&](std::string_view name) {
-      const JsonView declared = wanted["configuration"].first()[name];
-      return declared ? declared : JsonView(observed_)["configuration"].first()[name];
+      const JsonView declared = wanted[FIELD(configuration)].first()[name];
+      return declared ? declared : JsonView(observed_)[FIELD(configuration)].first()[name];
     };
     json::object config = {{"url", url_},
                            {"content_type", Either(setting("contentType").text(), "form")},
@@ -112,7 +114,7 @@ class RepositoryWebhook : public RepositoryPart<v1alpha1::RepositoryWebhook> {
     return body;
   }
 
-  std::string Path() const { return repository_.path() + "/hooks/" + id_; }
+  std::string Path() const { return place_.path + "/hooks/" + id_; }
 
   std::string id_;
   std::string url_;
@@ -122,6 +124,16 @@ class RepositoryWebhook : public RepositoryPart<v1alpha1::RepositoryWebhook> {
 
 }  // namespace
 
-sdk::Kind RepositoryWebhookKind() { return sdk::KindOf<RepositoryWebhook>(); }
+// A hook's own name is its URL, which may be secret, so it goes by its ID.
+Declaration RepositoryWebhookKind() {
+  return {.kind = SharedKind<Webhook, v1alpha1::RepositoryWebhook>(),
+          .listings = {{&Hooks(), "#"}}};
+}
+
+Declaration OrganizationWebhookKind() {
+  return {.kind = SharedKind<Webhook, v1alpha1::OrganizationWebhook>(),
+          .listings = {{&Hooks(), "#"}},
+          .discovered = Declaration::Discovered::kIfReadable};
+}
 
 }  // namespace frugal::github
