@@ -18,6 +18,15 @@ constexpr absl::Duration kLongestPause = absl::Hours(1);
 constexpr double kPollBurst = 0.1;
 constexpr double kPollReserve = 0.05;
 
+// A learned gap. At the API's own rate, about one request in fourteen is then throttled.
+constexpr absl::Duration kFirstGap = absl::Milliseconds(100);
+constexpr absl::Duration kLongestGap = absl::Seconds(5);
+constexpr double kSlower = 1.5;
+constexpr double kFaster = 0.97;
+// Refusals this close together are of requests that were under way at once.
+constexpr absl::Duration kSameBurst = absl::Milliseconds(500);
+constexpr absl::Duration kGapMemory = absl::Seconds(30);
+
 absl::Status Refused(absl::Time until) {
   return ThrottledUntil(until, absl::StrCat("the API's rate limit for this credential is spent; "
                                             "requests resume by themselves at ",
@@ -136,6 +145,36 @@ absl::Status Budget::BackOff(absl::Duration first) {
     paused_until_ = now + std::min(first * (1 << refusals_), kLongestBackOff);
   }
   return Refused(paused_until_);
+}
+
+absl::Duration Budget::GapOf(std::string_view limit) const {
+  const auto gait = gaits_.find(limit);
+  const bool recent = gait != gaits_.end() && clock_.Now() < gait->second.slowed + kGapMemory;
+  return recent ? gait->second.gap : absl::ZeroDuration();
+}
+
+RateCost Budget::Learned(std::string_view limit) const {
+  const absl::MutexLock lock(mu_);
+  return {.limit = limit, .price = GapOf(limit)};
+}
+
+absl::Status Budget::SlowDown(std::string_view limit) {
+  const absl::MutexLock lock(mu_);
+  const absl::Time now = clock_.Now();
+  const absl::Duration gap = GapOf(limit);
+  Gait& gait = gaits_[limit];
+  if (now >= gait.slowed + kSameBurst) {
+    gait = {gap == absl::ZeroDuration() ? kFirstGap : std::min(gap * kSlower, kLongestGap), now};
+  }
+  absl::Time& paid = paid_until_.try_emplace(limit, now).first->second;
+  paid = std::max(paid, now + gait.gap);
+  return ThrottledUntil(paid, absl::StrCat("the API's rate limit on ", limit,
+                                           " is reached; this resumes by itself, more slowly"));
+}
+
+void Budget::SpeedUp(std::string_view limit) {
+  const absl::MutexLock lock(mu_);
+  if (const auto gait = gaits_.find(limit); gait != gaits_.end()) gait->second.gap *= kFaster;
 }
 
 absl::Time Budget::NextPoll(std::string_view quota, int percent) const {

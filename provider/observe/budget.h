@@ -63,6 +63,13 @@ class Budget {
   // Likewise, where the API did not say for how long: `first`, doubling while it keeps refusing.
   absl::Status BackOff(absl::Duration first) ABSL_LOCKS_EXCLUDED(mu_);
 
+  // For a limit whose rate the API does not publish. It costs nothing until the API throttles it,
+  // and then the gap between its requests follows the replies.
+  RateCost Learned(std::string_view limit) const ABSL_LOCKS_EXCLUDED(mu_);
+  // Returns the error to report.
+  absl::Status SlowDown(std::string_view limit) ABSL_LOCKS_EXCLUDED(mu_);
+  void SpeedUp(std::string_view limit) ABSL_LOCKS_EXCLUDED(mu_);
+
   // When a request with this cost could go.
   absl::Time NextOpening(const RateCost& cost) const ABSL_LOCKS_EXCLUDED(mu_);
   // When the next poll may start, so that polls use at most `percent` of the quota, evenly.
@@ -78,6 +85,12 @@ class Budget {
     int64_t polled = 0;
   };
 
+  struct Gait {
+    absl::Duration gap;
+    absl::Time slowed = absl::InfinitePast();
+  };
+
+  absl::Duration GapOf(std::string_view limit) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
   absl::Time ClosedUntil(std::string_view quota) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
   absl::Time Opens(const RateCost& cost) const ABSL_EXCLUSIVE_LOCKS_REQUIRED(mu_);
   absl::Time Reserve(const RateCost& cost) ABSL_LOCKS_EXCLUDED(mu_);
@@ -87,6 +100,7 @@ class Budget {
   mutable absl::Mutex mu_;
   absl::flat_hash_map<std::string, absl::Time> paid_until_ ABSL_GUARDED_BY(mu_);
   absl::flat_hash_map<std::string, Window> windows_ ABSL_GUARDED_BY(mu_);
+  absl::flat_hash_map<std::string, Gait> gaits_ ABSL_GUARDED_BY(mu_);
   absl::Time paused_until_ ABSL_GUARDED_BY(mu_) = absl::InfinitePast();
   int refusals_ ABSL_GUARDED_BY(mu_) = 0;
 };

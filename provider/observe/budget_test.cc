@@ -1,5 +1,7 @@
 #include "provider/observe/budget.h"
 
+#include <deque>
+
 #include "gtest/gtest.h"
 #include "provider/base/fake_clock.h"
 #include "provider/base/status.h"
@@ -69,6 +71,42 @@ TEST_F(BudgetTest, CredentialsOfOneOwnerShareABudget) {
   const auto first = budgets.For("octocat");
   EXPECT_EQ(budgets.For("octocat"), first);
   EXPECT_NE(budgets.For("hubot"), first);
+}
+
+// Twenty workers, whose replies take 200 ms, against a token bucket with a burst of 20.
+TEST(LearnedRateTest, KeepsUpWithABucketThoughRepliesAreLate) {
+  for (const double rate : {1.0, 10.0, 60.0}) {
+    FakeClock clock;
+    Budget budget(clock, "account");
+    const absl::Time start = clock.Now();
+    absl::Time filled = start;
+    double tokens = 20;
+    int granted = 0;
+    int refused = 0;
+    std::deque<std::pair<absl::Time, bool>> replies;
+    while (granted < 1000) {
+      while (!replies.empty() && (replies.front().first <= clock.Now() || replies.size() == 20)) {
+        clock.AdvanceTo(replies.front().first);
+        replies.front().second ? budget.SpeedUp("write") : budget.SlowDown("write").IgnoreError();
+        replies.pop_front();
+      }
+      ASSERT_TRUE(budget.Acquire("", {budget.Learned("write")}, {}).ok());
+      const absl::Duration passed = clock.Now() - std::exchange(filled, clock.Now());
+      tokens = std::min(20.0, tokens + (absl::ToDoubleSeconds(passed) * rate));
+      replies.emplace_back(clock.Now() + absl::Milliseconds(200), tokens >= 1);
+      ++(tokens >= 1 ? granted : refused);
+      if (tokens >= 1) --tokens;
+    }
+    const double ideal = 980 / rate;
+    const double took = absl::ToDoubleSeconds(clock.Now() - start);
+    std::cout << rate << " a second: " << took << " s of " << ideal << ", " << refused
+              << " refused\n";
+    EXPECT_LT(took, 1.5 * ideal);
+    EXPECT_LT(refused, 600);
+    EXPECT_EQ(budget.Learned("other").price, absl::ZeroDuration());
+    clock.Advance(Minutes(1));
+    EXPECT_EQ(budget.Learned("write").price, absl::ZeroDuration());
+  }
 }
 
 }  // namespace

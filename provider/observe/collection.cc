@@ -169,7 +169,8 @@ void Collection::Prompt(const Key* key, Moment now) {
 
 bool Collection::ListingServes(const Slot& slot) const {
   if (!has_point_reads(slot)) return true;
-  if (listing_denied_ || slot.read != 0) return false;
+  if (listing_denied_ || listing_down_ || slot.read != 0) return false;
+  if (slots_.size() < source_.traits().fewest_to_list) return false;
   if (WrittenSince(slot.key, nullptr, listed_)) return false;
   return (unread_ * source_.traits().point_cost) + spent_on_new_keys_ >= total_pages_.value_or(1);
 }
@@ -240,7 +241,18 @@ std::vector<SlotPtr> Collection::BeginPoll(absl::Time now, PollType type, double
 }
 
 void Collection::EndPoll(absl::Time began) {
-  if (failure_ == nullptr) refreshed_at_ = began;
+  if (!std::exchange(rationed_, false) && failure_ == nullptr) refreshed_at_ = began;
+}
+
+void Collection::Ration(std::vector<SlotPtr>& slots) {
+  constexpr int kMostReads = 50;
+  if (!listing_down_) return;
+  std::ranges::stable_sort(slots, {}, &Slot::read);
+  int taken = 0;
+  std::erase_if(slots, [&](const SlotPtr& slot) {
+    return slot->collection == this && slot->failure == nullptr && ++taken > kMostReads;
+  });
+  rationed_ = taken > kMostReads;
 }
 
 bool Collection::ListingIsCheaper(const std::vector<SlotPtr>& slots, PollType type) const {
@@ -249,6 +261,7 @@ bool Collection::ListingIsCheaper(const std::vector<SlotPtr>& slots, PollType ty
   if (std::ranges::any_of(slots, [&](const SlotPtr& slot) { return !has_point_reads(*slot); })) {
     return true;
   }
+  if (slots.size() < source_.traits().fewest_to_list) return false;
   // A listing that disagrees with a prompted key takes a point read as well.
   const int pages = total_pages_.value_or(1) + (type == kPartialPoll ? 1 : 0);
   return !listing_denied_ && std::cmp_less_equal(pages, slots.size() * source_.traits().point_cost);
@@ -274,8 +287,7 @@ Walk Collection::BeginWalk() {
 void Collection::EndWalk(const Walk& walk, Moment began, absl::Time now,
                          std::vector<Slot*>& changed) {
   walking_ = false;
-  const bool use_point_reads = absl::IsPermissionDenied(walk.status()) &&
-                               source_.traits().point_reads_if_denied && whole_ == nullptr;
+  const bool use_point_reads = !walk.status().ok() && source_.traits().lists_apart;
   if (!walk.status().ok() && !use_point_reads) {
     etags_valid_ = etags_valid_ && written_.empty();
     if (Fail(failure_, walk.status(), began, now)) {
@@ -284,7 +296,8 @@ void Collection::EndWalk(const Walk& walk, Moment began, absl::Time now,
     return;
   }
   const bool recovered = std::exchange(failure_, nullptr) != nullptr;
-  listing_denied_ = use_point_reads;
+  listing_denied_ = absl::IsPermissionDenied(walk.status());
+  listing_down_ = use_point_reads && !listing_denied_;
   std::optional<Order> repeated;  // The read whose answers this one gives again.
   if (!use_point_reads) {
     if (std::exchange(listing_, walk.listing()) == walk.listing()) repeated = listed_.order;
@@ -297,8 +310,11 @@ void Collection::EndWalk(const Walk& walk, Moment began, absl::Time now,
       whole_->distrusted = began.order;
   }
   for (const auto& [handle, slot] : slots_) {
-    if (slot->read == repeated && slot->read > slot->distrusted && slot->item != nullptr &&
-        slot->failure == nullptr) {
+    if (use_point_reads && !has_point_reads(*slot)) {
+      if (Fail(slot->failure, walk.status(), began, now)) Notify(*slot, changed);
+      next_partial_poll_ = std::min(next_partial_poll_, slot->failure->retry_at);
+    } else if (slot->read == repeated && slot->read > slot->distrusted && slot->item != nullptr &&
+               slot->failure == nullptr) {
       slot->read = began.order;
     } else if (!use_point_reads) {
       ApplyListing(*slot, changed);

@@ -118,6 +118,9 @@ class Collection {
   bool RipeAt(absl::Time time) const;
   std::vector<SlotPtr> BeginPoll(absl::Time now, PollType type, double share);
   bool ListingIsCheaper(const std::vector<SlotPtr>& slots, PollType type) const;
+  // While the listing is down, a poll reads only those that have waited longest, so that it is soon
+  // tried again. Takes the others out of `slots`.
+  void Ration(std::vector<SlotPtr>& slots);
   absl::Duration interval() const { return interval_; }
   // Whether the shortest interval of its subscribers may no longer be `interval`.
   bool interval_in_doubt() const { return interval_in_doubt_; }
@@ -165,6 +168,8 @@ class Collection {
   bool walking_ = false;
   bool etags_valid_ = false;
   bool listing_denied_ = false;
+  bool listing_down_ = false;  // It failed otherwise, and each poll tries it again.
+  bool rationed_ = false;
   bool all_prompted_ = false;
   std::unique_ptr<Failure> failure_;
   // Requests spent on point reads of new keys. Once they add up to a listing, we list.

@@ -11,6 +11,9 @@ namespace {
 
 const Counters kRefreshes("frugal_collection_refreshes_total", "Polls of one collection.");
 
+// An event goes before the polls that are overdue, unless they are this late.
+constexpr absl::Duration kHeadStart = absl::Minutes(10);
+
 absl::Duration ShortestInterval(const Collection& collection) {
   absl::Duration shortest = absl::InfiniteDuration();
   for (const auto& [handle, slot] : collection.slots()) {
@@ -71,7 +74,7 @@ absl::Time Observer::DueInRound(const Collection& collection, PollType type) con
 Observer::Turn Observer::NextPoll() {
   const absl::Time now = clock_.Now();
   Turn next;
-  absl::Time next_due = absl::InfiniteFuture();
+  absl::Time next_rank = absl::InfiniteFuture();
   for (auto& [source, state] : sources_) {
     for (const PollType type : {kFullPoll, kPartialPoll}) {
       if (state.by_due[type].empty()) continue;
@@ -84,9 +87,10 @@ Observer::Turn Observer::NextPoll() {
         stretched_until_ = std::max(stretched_until_, allowed + 20 * interval);
       }
       const absl::Time when = std::max({now, due, allowed});
-      if (std::pair(when, due) < std::pair(next.when, next_due)) {
+      const absl::Time rank = type == kFullPoll ? due : due - kHeadStart;
+      if (std::pair(when, rank) < std::pair(next.when, next_rank)) {
         next = {when, &state, type};
-        next_due = due;
+        next_rank = rank;
       }
     }
   }
@@ -188,6 +192,7 @@ void Observer::Refresh(const std::vector<CollectionPtr>& batch, PollType type) {
     return slot->read >= began.order && slot->failure == nullptr;
   });
   std::ranges::stable_sort(due, InKeyOrder);
+  for (const CollectionPtr& collection : batch) collection->Ration(due);
   for (const SlotPtr& slot : due) {
     const Collection& collection = *slot->collection;
     while (slot->reading) read_ended_.Wait(&mu_);

@@ -85,8 +85,10 @@ class Source {
     int point_cost = 1;
     // How long reads may still show what a write replaced.
     absl::Duration read_lag = absl::Seconds(10);
-    // The right to list is separate from the right to read one item.
-    bool point_reads_if_denied = false;
+    // A listing can be denied, or fail, while point reads work. They then take its place.
+    bool lists_apart = false;
+    // A listing is so heavy that fewer keys than this are always read singly.
+    size_t fewest_to_list = 0;
     // A listing that is not over by then fails.
     absl::Duration longest_listing = absl::Minutes(30);
   };

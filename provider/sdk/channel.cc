@@ -59,12 +59,17 @@ absl::StatusOr<Grant> Channel::Renew() {
 std::vector<observe::RateCost> Channel::CostsOf(const Terms& terms) const {
   std::vector<observe::RateCost> costs = terms.costs;
   std::ranges::copy(options_.pace.Costs(terms.write), std::back_inserter(costs));
+  if (!terms.bucket.empty()) costs.push_back(budget()->Learned(terms.bucket));
   return costs;
 }
 
 absl::Status Channel::Conclude(const Terms& terms, const Exchange& exchange) const {
   kRequests.Add({{"api", std::string(terms.api.empty() ? options_.api : terms.api)},
                  {"outcome", OutcomeLabel(exchange)}});
+  if (!terms.bucket.empty()) {
+    if (exchange.throttle) return budget()->SlowDown(terms.bucket);
+    if (exchange.http_status != 0) budget()->SpeedUp(terms.bucket);
+  }
   if (const auto& throttle = exchange.throttle) {
     absl::Status paused = throttle->until ? budget()->Pause(*throttle->until)
                                           : budget()->BackOff(throttle->first_pause);

@@ -44,6 +44,8 @@ struct Terms {
   // The API's own limits. The config's `spec.budget` is added to them.
   std::vector<observe::RateCost> costs;
   std::string_view api;  // For metrics, where it is not the channel's own.
+  // Names a limit of its own whose rate must be learned. Throttling then slows only that.
+  std::string_view bucket;
 };
 
 // What came of sending one request.

@@ -223,7 +223,9 @@ TEST_F(QuotaTest, AnEventIsNotHeldUpByStretchedPolls) {
     demoted_ = Granted(team, 1);
     const observe::Key key{absl::StrCat(demoted_), absl::StrCat("r", demoted_)};
     observer_->Prompt(TeamGrants(), absl::StrCat(team), &key);
-    RunUntil(github_.clock.Now() + absl::Seconds(1), /*push_gap=*/absl::Seconds(1));
+    // There is one thread here, so a query that is under way ends first.
+    RunUntil(github_.clock.Now() + graph_latency_ + absl::Seconds(1),
+             /*push_gap=*/absl::Seconds(1));
     observe::Subscription other([] {});
     const auto grant =
         observe::Reader(observer_, other, kPoll).Find(TeamGrants(), {absl::StrCat(team)}, key);
