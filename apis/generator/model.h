@@ -41,8 +41,11 @@ struct Field {
   // Whether `status.atProvider` shows it.
   bool observed() const { return !options.write_only() && type != Type::kSecretKey; }
   // The siblings that a reference adds.
-  std::string ref_name() const { return name + (shape == Shape::kList ? "Refs" : "Ref"); }
-  std::string selector_name() const { return name + "Selector"; }
+  std::string ref_name() const { return stem() + (shape == Shape::kList ? "Refs" : "Ref"); }
+  std::string selector_name() const { return stem() + "Selector"; }
+  const std::string& stem() const {
+    return options.reference().stem().empty() ? name : options.reference().stem();
+  }
 };
 
 struct Kind {

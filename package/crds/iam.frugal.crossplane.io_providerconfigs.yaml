@@ -43,7 +43,7 @@ spec:
             metadata:
               type: object
             spec:
-              description: "How the provider reaches the IAM of one AWS account. The credentials are an AWS credentials file, or with source InjectedIdentity the pod's own: IRSA or EKS Pod Identity."
+              description: How the provider reaches the IAM of one AWS account.
               type: object
               required: [credentials]
               properties:
@@ -58,15 +58,17 @@ spec:
                       message: source Environment needs env
                     - rule: self.source != 'Filesystem' || has(self.fs)
                       message: source Filesystem needs fs
+                    - rule: self.source != 'WebIdentity' || has(self.webIdentity)
+                      message: source WebIdentity needs webIdentity
                     - rule: self.source in ['None', 'Secret']
                       message: a ProviderConfig can use only source None or Secret; the others need a ClusterProviderConfig
                   properties:
                     source:
-                      description: The kind of source. A namespaced ProviderConfig can use only None and Secret.
+                      description: Secret, Environment and Filesystem give an AWS credentials file. InjectedIdentity is the first that the pod has of IRSA, Pod Identity and `AWS_ACCESS_KEY_ID`. A namespaced ProviderConfig can use only Secret.
                       type: string
-                      enum: [None, Secret, InjectedIdentity, Environment, Filesystem]
+                      enum: [None, Secret, InjectedIdentity, Environment, Filesystem, IRSA, PodIdentity, WebIdentity, InstanceProfile]
                     secretRef:
-                      description: Used with source Secret.
+                      description: The Secret, for source Secret.
                       type: object
                       required: [name, key]
                       properties:
@@ -80,7 +82,7 @@ spec:
                           description: The key that holds the credentials.
                           type: string
                     env:
-                      description: Used with source Environment.
+                      description: The variable, for source Environment.
                       type: object
                       required: [name]
                       properties:
@@ -88,13 +90,63 @@ spec:
                           description: The variable's name.
                           type: string
                     fs:
-                      description: Used with source Filesystem.
+                      description: The file, for source Filesystem.
                       type: object
                       required: [path]
                       properties:
                         path:
                           description: The file's path.
                           type: string
+                    webIdentity:
+                      description: The role and the token, for source WebIdentity.
+                      type: object
+                      required: [roleARN]
+                      properties:
+                        roleARN:
+                          description: The role to assume.
+                          type: string
+                          pattern: ^arn:aws[a-z-]*:iam::[0-9]{12}:role/.+$
+                          maxLength: 2048
+                        roleSessionName:
+                          description: What CloudTrail shows. The default is `frugal.CLUSTER@CONFIG`.
+                          type: string
+                          pattern: ^[\w+=,.@-]{2,64}$
+                        tokenConfig:
+                          description: Where the token is. The default is the file that `AWS_WEB_IDENTITY_TOKEN_FILE` names.
+                          type: object
+                          required: [source]
+                          x-kubernetes-validations:
+                            - rule: self.source != 'Secret' || has(self.secretRef)
+                              message: source Secret needs secretRef
+                            - rule: self.source != 'Filesystem' || has(self.fs)
+                              message: source Filesystem needs fs
+                          properties:
+                            source:
+                              description: The kind of source.
+                              type: string
+                              enum: [Secret, Filesystem]
+                            secretRef:
+                              description: The Secret, for source Secret.
+                              type: object
+                              required: [name, key]
+                              properties:
+                                name:
+                                  description: The Secret's name.
+                                  type: string
+                                namespace:
+                                  description: The Secret's namespace. A ClusterProviderConfig needs it; a ProviderConfig always reads its own namespace.
+                                  type: string
+                                key:
+                                  description: The key that holds the credentials.
+                                  type: string
+                            fs:
+                              description: The file, for source Filesystem. It is read again at each login.
+                              type: object
+                              required: [path]
+                              properties:
+                                path:
+                                  description: The file's path.
+                                  type: string
                 profile:
                   description: The profile to use from the credentials file. The default is `default`, or the only one.
                   type: string
@@ -113,6 +165,30 @@ spec:
                       externalID:
                         description: The external ID that the role's trust policy asks for.
                         type: string
+                      roleSessionName:
+                        description: What CloudTrail shows. The default is `frugal.CLUSTER@CONFIG`.
+                        type: string
+                        pattern: ^[\w+=,.@-]{2,64}$
+                      tags:
+                        description: Session tags. The role must allow `sts:TagSession`.
+                        type: array
+                        items:
+                          type: object
+                          required: [key, value]
+                          properties:
+                            key:
+                              description: The tag's key.
+                              type: string
+                            value:
+                              description: The tag's value.
+                              type: string
+                        maxItems: 50
+                      transitiveTagKeys:
+                        description: The tags that pass on to the next role of the chain.
+                        type: array
+                        items:
+                          type: string
+                        maxItems: 50
                   maxItems: 10
                 region:
                   description: The region whose STS is used, which also selects the partition. The default is the profile's region or the pod's, else the main region of the first role's partition, else `us-east-1`.
@@ -129,7 +205,7 @@ spec:
                   pattern: ^[A-Za-z0-9][A-Za-z0-9._-]*$
                   maxLength: 100
                 oidcIssuer:
-                  description: The URL of the cluster's OIDC issuer, for roles that name `serviceAccounts`.
+                  description: The URL of the cluster's OIDC issuer, exactly as its tokens give it, for roles that name `serviceAccounts`.
                   type: string
                   pattern: ^(https://)?[A-Za-z0-9][A-Za-z0-9._/-]*$
                   maxLength: 255
@@ -153,7 +229,7 @@ spec:
                       items:
                         type: string
                     allowedTrustPrincipals:
-                      description: "Patterns for the principals that a trust policy may name: ARNs and service names."
+                      description: "Patterns for the principals that a trust policy may name: ARNs and service names. A federated principal needs its exact name, or a pattern with `-provider/` in it."
                       type: array
                       items:
                         type: string
@@ -161,7 +237,7 @@ spec:
                       description: The ARN of the permissions boundary that every role gets.
                       type: string
                     roleNameTemplate:
-                      description: The name of every new role, such as `k8s-${namespace}-${name}`.
+                      description: The name of every new role, such as `k8s-${namespace}.${name}`. Between those two there must be a character that no namespace has. It also names instance profiles.
                       type: string
                     policyNameTemplate:
                       description: The name of every new managed policy.
@@ -187,6 +263,15 @@ spec:
                       type: integer
                       format: int32
                       minimum: 0
+                    allowedKinds:
+                      description: The kinds that may be used. The default is all of these but InstanceProfile. The guardrails do not cover the other kinds, so those are always refused.
+                      type: array
+                      items:
+                        type: string
+                        enum: [Role, Policy, RolePolicy, RolePolicyAttachment, InstanceProfile]
+                    allowSessionTags:
+                      description: Lets a trust policy allow `sts:TagSession`, by which a session can override the role's tags. EKS Pod Identity, whose tags are fixed, does not need this.
+                      type: boolean
                 pollInterval:
                   description: How often to look for drift, as a Go duration such as `90s` or `1h30m`. The default is the provider's `--poll`.
                   type: string
@@ -211,6 +296,22 @@ spec:
                       format: int32
                       minimum: 1
                       maximum: 100
+                endpoints:
+                  description: URLs that come before `endpoint`, for one service each.
+                  type: object
+                  properties:
+                    iam:
+                      description: For IAM.
+                      type: string
+                    sts:
+                      description: For STS.
+                      type: string
+                useFipsEndpoint:
+                  description: Uses the FIPS endpoints. The default is the profile's or the pod's setting.
+                  type: boolean
+                useDualStackEndpoint:
+                  description: Uses the endpoints that also have IPv6. The default is the profile's or the pod's setting.
+                  type: boolean
                 readOnly:
                   description: Stops every external write. Drift is still reported.
                   type: boolean

@@ -148,8 +148,9 @@ void AddPlan(CLI::App& parent, Context& context, int& status) {
 
 void AddMigrate(CLI::App& parent, Context& context, int& status) {
   const auto options = std::make_shared<MigrateOptions>();
-  CLI::App& app =
-      *parent.add_subcommand("migrate", "Convert provider-upjet-github and iam-manager manifests");
+  CLI::App& app = *parent.add_subcommand(
+      "migrate",
+      "Convert the manifests of provider-upjet-github, provider-upjet-aws (IAM) and iam-manager");
   app.footer(kMigrateExamples);
   app.add_option("-f,--filename", options->paths, kPathHelp)->required()->type_name("PATH");
   AddKinds(app, options->kinds, "Only these kinds");

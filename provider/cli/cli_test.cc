@@ -7,6 +7,8 @@
 #include "apis/github/v1alpha1/deploy_key.pb.h"
 #include "apis/github/v1alpha1/repository_ruleset.pb.h"
 #include "apis/github/v1alpha1/team_membership.pb.h"
+#include "apis/iam/v1alpha1/role.pb.h"
+#include "apis/iam/v1alpha1/role_policy_attachment.pb.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "provider/base/fake_clock.h"
@@ -148,6 +150,8 @@ TEST(ConsoleTest, ShowsProgressOnlyForLongWork) {
 Conversion Converted(std::string_view text, ConvertOptions options = {.ns = "ns"}) {
   options.kinds = {&sdk::SchemaOf<github::v1alpha1::TeamMembership>(),
                    &sdk::SchemaOf<github::v1alpha1::DeployKey>(),
+                   &sdk::SchemaOf<iam::v1alpha1::Role>(),
+                   &sdk::SchemaOf<iam::v1alpha1::RolePolicyAttachment>(),
                    &sdk::SchemaOf<github::v1alpha1::RepositoryRuleset>()};
   Validator validator;
   return Convert(Parse(text), options, validator);
@@ -214,6 +218,38 @@ spec: {forProvider: {conditions: [{refName: [{include: [main]}], weekday: [monda
               ElementsAre(HasSubstr("weekday is not carried over"), HasSubstr("only observes")));
   EXPECT_EQ(JsonView(*conversion.object)["spec"]["managementPolicies"].array(),
             json::array{"Observe"});
+}
+
+TEST(ConvertTest, TakesTheIamObjectsOfProviderUpjetAws) {
+  const Conversion role = Converted(
+      "{apiVersion: iam.aws.upbound.io/v1beta1, kind: Role, metadata: {name: web}, "
+      "spec: {forProvider: {assumeRolePolicy: '{}', inlinePolicy: [{}]}}}");
+  EXPECT_THAT(role.warnings, IsEmpty());
+  const JsonView made(*role.object);
+  EXPECT_EQ(made["metadata"]["annotations"]["crossplane.io/external-name"].text(), "web");
+  EXPECT_EQ(made["spec"]["forProvider"]["inlinePolicy"].Copy(), json::array());
+
+  const Conversion link = Converted(
+      "{apiVersion: iam.aws.m.upbound.io/v1beta1, kind: RolePolicyAttachment, metadata: {name: a, "
+      "annotations: {crossplane.io/external-name: web-2024}}, "
+      "spec: {forProvider: {role: web, policyArnRef: {name: read}}}}");
+  EXPECT_THAT(link.warnings, IsEmpty());
+  EXPECT_FALSE(JsonView(*link.object)["metadata"]["annotations"]["crossplane.io/external-name"]);
+}
+
+TEST(ConvertTest, KeepsAnAwsConfigsEndpointOrRefusesIt) {
+  const auto config = [](std::string_view url) {
+    return Converted(absl::StrCat(
+        "{apiVersion: aws.upbound.io/v1beta1, kind: ProviderConfig, metadata: {name: a}, spec: "
+        "{credentials: {source: IRSA}, skip_region_validation: true, endpoint: {services: [s3, "
+        "iam], url: ",
+        url, "}}}"));
+  };
+  const Conversion fixed = config("{type: Static, static: 'https://a.invalid'}");
+  EXPECT_THAT(fixed.warnings, IsEmpty());
+  EXPECT_EQ(json::serialize(fixed.object->at("spec")),
+            R"({"credentials":{"source":"IRSA"},"endpoints":{"iam":"https://a.invalid"}})");
+  EXPECT_FALSE(config("{type: Dynamic}").object);
 }
 
 TEST(ConvertTest, MakesARoleOfAnIamrole) {

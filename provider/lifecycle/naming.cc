@@ -17,8 +17,8 @@ namespace {
 
 // How a field is given: by its value, or else by what leads to it in whichever namespace.
 std::string SourceOf(const schema::Field& field, JsonView parameters, bool by_reference) {
-  const JsonView selector = parameters[field.name + "Selector"];
-  const JsonView ref = parameters[field.name + "Ref"];
+  const JsonView selector = parameters[field.selector_name()];
+  const JsonView ref = parameters[field.ref_name()];
   if (by_reference && selector) return json::serialize(selector["matchLabels"].object());
   if (by_reference && ref) return absl::StrCat("@", ref["name"].text());
   const JsonView value = parameters[field.name];

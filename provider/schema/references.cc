@@ -36,8 +36,8 @@ bool MayHoldReference(JsonView parameters) {
 struct Site {
   const Field& field;
   std::string path;
-  std::string ref_name = field.name + (field.repeated ? "Refs" : "Ref");
-  std::string selector_name = field.name + "Selector";
+  std::string ref_name = field.ref_name();
+  std::string selector_name = field.selector_name();
 };
 
 class Resolver {

@@ -22,6 +22,13 @@ struct Field {
   // A list that holds at most one message, which external APIs write as a plain object.
   bool is_block() const { return repeated && type == Type::kMessage && options->max_items() == 1; }
 
+  // The siblings that a reference adds.
+  std::string ref_name() const { return stem() + (repeated ? "Refs" : "Ref"); }
+  std::string selector_name() const { return stem() + "Selector"; }
+  const std::string& stem() const {
+    return options->reference().stem().empty() ? name : options->reference().stem();
+  }
+
   std::string name;  // As in manifests.
   std::string wire;  // A JSON Pointer into the external API's object; empty if the kind maps it.
   Type type = Type::kString;

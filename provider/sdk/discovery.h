@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -33,6 +34,8 @@ struct Search;
 struct Findings {
   std::vector<Candidate> candidates;
   std::vector<Search> searches;
+  // What exists and is left out: why, and its name.
+  std::vector<std::pair<std::string, std::string>> skipped;
 };
 
 struct Search {

@@ -7,7 +7,10 @@
 namespace frugal::iam {
 
 sdk::Backend MakeBackend(kube::Client* cluster) {
-  return {.kinds = {RoleKind(cluster), PolicyKind(), RolePolicyKind(), RolePolicyAttachmentKind()},
+  return {.kinds = {RoleKind(cluster), PolicyKind(), RolePolicyKind(), RolePolicyAttachmentKind(),
+                    InstanceProfileKind(), OidcProviderKind(), ServiceLinkedRoleKind(), GroupKind(),
+                    GroupPolicyAttachmentKind(), UserKind(), UserGroupMembershipKind(),
+                    UserPolicyAttachmentKind()},
           .connect = Api::Connect,
           .search = Discover};
 }

@@ -68,17 +68,30 @@ absl::Status FindAwsCredentials(Login& login) {
 }
 
 absl::Status CompleteAws(bool from_file, Login& login) {
-  const std::string endpoint = Variable({"AWS_ENDPOINT_URL_IAM", "AWS_ENDPOINT_URL"});
-  const std::string_view declared = JsonView(login.spec)["endpoint"].text();
-  if (endpoint.empty() && !declared.empty()) {
-    return absl::PermissionDeniedError(
-        absl::StrCat("spec.endpoint would send your credentials to ", declared,
-                     "; if you trust it, set AWS_ENDPOINT_URL to it"));
+  const std::string iam = Variable({"AWS_ENDPOINT_URL_IAM", "AWS_ENDPOINT_URL"});
+  const std::string sts =
+      Variable({"AWS_ENDPOINT_URL_STS", "AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_IAM"});
+  json::object endpoints;
+  for (const auto& [service, trusted] : {std::pair("iam", iam), std::pair("sts", sts)}) {
+    const JsonView own = JsonView(login.spec)["endpoints"][service];
+    const std::string_view declared = (own ? own : JsonView(login.spec)["endpoint"]).text();
+    if (!trusted.empty()) {
+      endpoints[service] = trusted;
+    } else if (!declared.empty()) {
+      return absl::PermissionDeniedError(
+          absl::StrCat(own ? "spec.endpoints" : "spec.endpoint", " would send your credentials to ",
+                       declared, "; if you trust it, set AWS_ENDPOINT_URL to it"));
+    }
+  }
+  if (!endpoints.empty()) login.spec["endpoints"] = std::move(endpoints);
+  for (const auto& [field, variable] :
+       {std::pair("useFipsEndpoint", "AWS_USE_FIPS_ENDPOINT"),
+        std::pair("useDualStackEndpoint", "AWS_USE_DUALSTACK_ENDPOINT")}) {
+    if (absl::EqualsIgnoreCase(Variable({variable}), "true")) login.spec[field] = true;
   }
   const auto set = [&](std::string_view field, const std::string& value) {
     if (!value.empty()) login.spec[field] = value;
   };
-  set("endpoint", endpoint);
   set("profile", Variable({"AWS_PROFILE"}));
   if (!login.spec.contains("region")) set("region", Variable({"AWS_REGION", "AWS_DEFAULT_REGION"}));
   return from_file ? absl::OkStatus() : FindAwsCredentials(login);

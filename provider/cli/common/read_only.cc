@@ -25,6 +25,8 @@ bool IsRead(const http::Request& request) {
   static const LazyRE2 kAction = {R"((?:^|[&?])Action=(\w+))"};
   static const LazyRE2 kReadingAction = {R"((Get|List|AssumeRole)\w*)"};
   static const LazyRE2 kOAuthLogin = {R"((^|&)grant_type=client_credentials(&|$))"};
+  if (request.method == "PUT" && request.url.ends_with("/latest/api/token"))
+    return true;  // An EC2 instance's login.
   const bool posts = request.method == "POST";
   if (!posts && request.method != "GET" && request.method != "HEAD") return false;
   // AWS names the action in a form, which it takes by either method.

@@ -137,6 +137,9 @@ class Importer {
              listing.search.optional);
         std::ranges::move(listing.findings.searches, std::back_inserter(searches));
         for (Candidate& candidate : listing.findings.candidates) Consider(std::move(candidate));
+        for (const auto& [why, name] : listing.findings.skipped) {
+          if (RE2::FullMatch(name, match_)) notes_.Add(why, name);
+        }
         listing.findings = {};
       }
     }

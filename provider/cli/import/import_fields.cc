@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 
 namespace frugal::cli {
 namespace {
@@ -13,6 +14,19 @@ bool IsSecret(const schema::Field& field) { return field.name.ends_with("SecretR
 std::string Handle(std::string_view kind, std::string_view field, std::string_view value,
                    std::string_view repository) {
   return absl::StrCat(kind, " ", field, " ", value, " ", kind == "Environment" ? repository : "");
+}
+
+// One member a line, so that a change to a document makes a small diff.
+std::string Indented(const json::value& value, const std::string& margin) {
+  const std::string inner = margin + "  ";
+  std::vector<std::string> lines;
+  for (const json::value& element : JsonView(value).array())
+    lines.push_back(inner + Indented(element, inner));
+  for (const auto& [key, member] : JsonView(value).object())
+    lines.push_back(absl::StrCat(inner, json::serialize(key), ": ", Indented(member, inner)));
+  if (lines.empty()) return json::serialize(value);
+  return absl::StrCat(value.is_array() ? "[\n" : "{\n", absl::StrJoin(lines, ",\n"), "\n", margin,
+                      value.is_array() ? "]" : "}");
 }
 
 }  // namespace
@@ -35,6 +49,10 @@ json::object SettableFields(const schema::Fields& fields, JsonView observed,
           })) {
         continue;
       }
+    }
+    if (const std::string_view how = field.options->compare(); how == "policy" || how == "trust") {
+      const absl::StatusOr<json::object> document = ParseJsonObject(JsonView(value).text());
+      if (document.ok()) value = Indented(*document, "") + "\n";
     }
     const bool empty = value == "" || value == json::array() || value == json::object();
     if (!empty || field.options->required()) settable[field.name] = std::move(value);
@@ -91,7 +109,7 @@ json::object ReferenceIndex::Convert(const schema::Fields& fields, const json::o
     const options::v1::Reference& reference = field.options->reference();
     if (field.options->has_reference() && (!actor_type || actor_type.text() == reference.kind())) {
       if (std::optional<json::value> ref = ReferenceTo(reference, value, repository)) {
-        converted[field.name + (field.repeated ? "Refs" : "Ref")] = *std::move(ref);
+        converted[field.ref_name()] = *std::move(ref);
         continue;
       }
     }

@@ -61,9 +61,8 @@ std::vector<Violation> MissingParameters(const schema::Schema& schema,
   if (!policies.create && !policies.update) return missing;
   for (const schema::Field& field : schema.parameters) {
     const auto given = [&](JsonView part) {
-      return std::ranges::any_of(
-          std::array{"", "Ref", "Refs", "Selector"},
-          [&](const char* suffix) { return part[field.name + suffix].present(); });
+      return part[field.name].present() || part[field.ref_name()].present() ||
+             part[field.selector_name()].present();
     };
     if (field.options->required() && !given(spec["forProvider"]) && !given(spec["initProvider"])) {
       missing.push_back(

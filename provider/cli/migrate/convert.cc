@@ -10,6 +10,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "provider/cli/migrate/protection_v3.h"
+#include "provider/cli/migrate/upjet_aws.h"
 #include "provider/lifecycle/binding.h"
 #include "provider/schema/name_format.h"
 #include "re2/re2.h"
@@ -22,7 +23,7 @@ constexpr std::string_view kIamApi = "iam.frugal.crossplane.io/v1alpha1";
 constexpr std::string_view kIamManager = "iammanager.keikoproj.io";
 constexpr std::string_view kServiceAccounts = "iam.amazonaws.com/irsa-service-account";
 constexpr std::string_view kTags = "iammanager.keikoproj.io/tags";
-const LazyRE2 kUpjetGroup = {R"((\w+\.)?github\.(m\.)?upbound\.io)"};
+const LazyRE2 kUpjetGroup = {R"(((\w+\.)?github|\biam\.aws|^aws)\.(m\.)?upbound\.io)"};
 
 // What controllers record about one particular object. It would be false of the new one.
 bool IsBookkeeping(std::string_view key) {
@@ -64,12 +65,12 @@ class Converter {
     if (manifest_.group() == kIamManager && manifest_.kind() == "Iamrole") {
       FromIamrole();
     } else if (manifest_.kind() == "Composition") {
-      Warn("its templates are not converted; change their apiVersion to " +
-           std::string(kGitHubApi));
+      Warn(absl::StrCat("its templates are not converted; change their apiVersion to ", kGitHubApi,
+                        " or ", kIamApi));
     } else if (manifest_.kind() == "ProviderConfigUsage") {
       // Each provider keeps its own.
     } else if (manifest_.group() != kIamManager &&
-               validator_.Defines(kGitHubApi, KindFor(manifest_.kind()))) {
+               validator_.Defines(api(), KindFor(manifest_.kind()))) {
       FromUpjet();
     } else {
       Warn("not converted, since this provider has no such kind");
@@ -82,6 +83,8 @@ class Converter {
   void Warn(std::string_view message, int line = 0) {
     result_.warnings.push_back(absl::StrCat(manifest_.Where(line), ": ", message));
   }
+  bool from_aws() const { return !absl::StrContains(manifest_.group(), "github."); }
+  std::string_view api() const { return from_aws() ? kIamApi : kGitHubApi; }
   json::object& metadata() { return Child(*result_.object, "metadata"); }
   json::object& spec() { return Child(*result_.object, "spec"); }
   void SetExternalName(std::string_view name) {
@@ -111,10 +114,17 @@ class Converter {
   void FromUpjet() {
     const bool cluster_scoped = !manifest_.group().ends_with(".m.upbound.io");
     const bool config = manifest_.kind().ends_with("ProviderConfig");
-    Begin(kGitHubApi,
-          config && cluster_scoped ? "ClusterProviderConfig" : KindFor(manifest_.kind()));
+    Begin(api(), config && cluster_scoped ? "ClusterProviderConfig" : KindFor(manifest_.kind()));
     (*result_.object)["spec"] = old_["spec"].object();
-    if (config) return;
+    if (config) {
+      const absl::Status status = from_aws() ? ConvertAwsConfig(spec()) : absl::OkStatus();
+      if (status.ok()) return;
+      result_.object.reset();
+      return Warn(status.message());
+    }
+    for (const std::string_view part : {"forProvider", "initProvider"}) {
+      if (from_aws() && old_["spec"][part].is_object()) ConvertAwsParameters(Child(spec(), part));
+    }
     if (cluster_scoped) {
       if (const JsonView ref = old_["spec"]["providerConfigRef"]) {
         Child(spec(), "providerConfigRef")["kind"] = "ClusterProviderConfig";
@@ -176,12 +186,19 @@ class Converter {
   }
 
   void KeepExternalName() {
-    if (!old_["metadata"]["annotations"][lifecycle::kExternalName].text().empty()) return;
     const schema::Schema* const schema = Schema();
-    const bool adopted_as_found =
-        schema != nullptr && (schema->link || schema->options->endpoint().key().empty());
-    if (manifest_.kind() == "DefaultBranch") {
-      SetExternalName(old_["metadata"]["name"].text());  // As provider-upjet-github does.
+    if (from_aws() && schema != nullptr && schema->link) {
+      // Theirs can be a random ID, and a link needs none.
+      if (metadata().contains("annotations"))
+        Child(metadata(), "annotations").stable_erase(lifecycle::kExternalName);
+      return;
+    }
+    if (!old_["metadata"]["annotations"][lifecycle::kExternalName].text().empty()) return;
+    const bool adopted_as_found = !from_aws() && schema != nullptr &&
+                                  (schema->link || schema->options->endpoint().key().empty());
+    if (manifest_.kind() == "DefaultBranch" ||
+        (from_aws() && schema != nullptr && schema->options->named_by_object())) {
+      SetExternalName(old_["metadata"]["name"].text());  // As the old provider does.
     } else if (const std::string id = old_["status"]["atProvider"]["id"].id(); !id.empty()) {
       SetExternalName(id);
     } else if (!adopted_as_found) {

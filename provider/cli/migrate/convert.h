@@ -29,7 +29,8 @@ struct Conversion {
 // The kind that one of theirs becomes.
 std::string_view KindFor(std::string_view theirs);
 
-// Whether it belongs to provider-upjet-github or iam-manager, or is a Composition of their kinds.
+// Whether it belongs to provider-upjet-github, provider-upjet-aws's IAM or iam-manager, or is a
+// Composition of their kinds.
 bool IsConvertible(const Manifest& manifest);
 Conversion Convert(const Manifest& manifest, const ConvertOptions& options, Validator& validator);
 

@@ -29,7 +29,9 @@ int RunMigrate(Console& console, const MigrateOptions& options) {
     if (conversion.object) {
       const std::string title = absl::StrCat(JsonView(*conversion.object)["kind"].text(), " ",
                                              kube::KeyOf(*conversion.object));
-      if (const auto [first, is_new] = sources.emplace(title, &manifest); is_new) {
+      if (const auto [first, is_new] =
+              sources.emplace(title + JsonView(*conversion.object)["apiVersion"].id(), &manifest);
+          is_new) {
         console.out() << WriteDocument(*conversion.object);
       } else {
         conversion.warnings.push_back(absl::StrCat(manifest.Where(), ": not converted, since ",
@@ -49,7 +51,9 @@ int RunMigrate(Console& console, const MigrateOptions& options) {
   }
   if (!manifests.errors.empty()) return kExitError;
   if (sources.empty() && !warned) {
-    return console.Fail("there is no provider-upjet-github or iam-manager object in what -f names");
+    return console.Fail(
+        "there is no object of provider-upjet-github, provider-upjet-aws's IAM or iam-manager in "
+        "what -f names");
   }
   console.Say(absl::StrCat("Converted ", Count(sources.size(), "object"), "."));
   return warned ? kExitAttention : 0;

@@ -88,7 +88,9 @@ absl::StatusOr<Login> Configs::Choose(const std::string& group, const std::strin
   if (credentials["source"].text() == "None") return login;
   if (file == nullptr && credentials["source"].text() == "Secret") {
     absl::StatusOr<std::string> text = login.read_secret(credentials["secretRef"]);
-    if (!absl::IsNotFound(text.status())) {
+    // An AWS profile can name a file or a login of this machine too.
+    static const LazyRE2 kBorrows = {"(?i)web_identity_token_file|credential_source", RE2::Latin1};
+    if (!absl::IsNotFound(text.status()) && !RE2::PartialMatch(text.value_or(""), *kBorrows)) {
       ASSIGN_OR_RETURN(login.credentials, std::move(text));
       return login;
     }

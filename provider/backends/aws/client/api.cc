@@ -9,20 +9,22 @@ namespace {
 
 // A page of an account's details can take half a minute.
 constexpr absl::Duration kReadTimeout = absl::Seconds(90);
-// One throttled call should not lose the pages before it.
-constexpr int kReadAttempts = 3;
+// A throttled call did nothing. Sending it again saves the calls that led up to it.
+constexpr int kMostAttempts = 6;
+constexpr absl::Duration kPatience = absl::Seconds(10);
 constexpr int kMostPages = 1000;
 
 }  // namespace
 
 Api::Api(sdk::Outside& outside, Settings settings, Keyring::Options login)
-    : Session(outside, {.api = "iam",
-                        .server = "sts",
-                        .secrets = {login.login.keys.secret, login.login.keys.token},
-                        .pace = settings.pace,
-                        .log_in = [this] { return LogIn(); }}),
+    : Session(outside,
+              {.api = "iam",
+               .server = "sts",
+               .secrets = {login.login.keys.secret, login.login.keys.token, login.login.web_token},
+               .pace = settings.pace,
+               .log_in = [this] { return LogIn(); }}),
       settings_(std::move(settings)),
-      route_(login.route),
+
       keyring_(channel(), std::move(login)) {}
 
 // The quota's owner becomes "PARTITION:ACCOUNT", which is also the server that bindings record.
@@ -57,20 +59,23 @@ absl::StatusOr<Placeholders> Api::PlaceholdersOf(JsonView metadata) {
 
 absl::StatusOr<json::object> Api::Send(std::string_view action, const Form& form, bool write) {
   json::object result;
-  RETURN_IF_ERROR(channel().Send({.write = write}, [&](const sdk::Grant& grant) {
+  const auto send = [&](const sdk::Grant& grant) {
     http::Request request = QueryRequest(settings_.location.iam, action, form, KeysOf(grant));
-    request.route = route_;
+    request.route = settings_.route;
     if (!write) request.timeout = kReadTimeout;
     return SendQuery(channel().outside().transport, action, std::move(request), result);
-  }));
-  return result;
+  };
+  const absl::Time give_up = Now() + kPatience;
+  for (int attempt = 1;; ++attempt) {
+    // IAM has a token bucket for each action.
+    const absl::Status status = channel().Send({.write = write, .bucket = action}, send);
+    if (status.ok()) return result;
+    if (ThrottleEnd(status).value_or(give_up) >= give_up || attempt == kMostAttempts) return status;
+  }
 }
 
 absl::StatusOr<json::object> Api::Read(std::string_view action, const Form& form) {
-  for (int attempt = 1;; ++attempt) {
-    absl::StatusOr<json::object> result = Send(action, form, /*write=*/false);
-    if (!ThrottleEnd(result.status()) || attempt == kReadAttempts) return result;
-  }
+  return Send(action, form, /*write=*/false);
 }
 
 absl::StatusOr<std::optional<json::object>> Api::Find(std::string_view action, const Form& form) {

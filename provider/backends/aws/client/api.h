@@ -21,6 +21,7 @@ struct Settings {
   std::string oidc_issuer;  // Without its scheme.
   std::optional<Guardrails> guardrails;
   observe::Pace pace;
+  std::shared_ptr<const http::Route> route;
   // Set for a tenant's own server, which could claim to be any account.
   std::string untrusted_server;
 };
@@ -63,7 +64,7 @@ class Api : public sdk::Session {
   absl::StatusOr<json::object> Send(std::string_view action, const Form& form, bool write);
 
   const Settings settings_;
-  const std::shared_ptr<const http::Route> route_;
+
   Keyring keyring_;
   Ledger ledger_;
 };

@@ -6,6 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "provider/backends/aws/client/logins.h"
 #include "provider/base/fake_clock.h"
 #include "provider/base/status.h"
 
@@ -39,6 +40,7 @@ class ApiTest : public ::testing::Test, public http::Transport {
     RE2::PartialMatch(request.body, R"(Action=(\w+))", &action);
     actions_.push_back(action);
     if (refusal_) return *refusal_;
+    if (throttled_ && throttled_(action)) return Refused(400, "Throttling");
     const std::string expiry = FormatTimestamp(clock_.Now() + absl::Hours(1));
     if (action.empty()) {
       return http::Response{
@@ -71,9 +73,9 @@ class ApiTest : public ::testing::Test, public http::Transport {
   }
 
   void TearDown() override {
-    for (const char* name :
-         {"AWS_ROLE_ARN", "AWS_WEB_IDENTITY_TOKEN_FILE", "AWS_CONTAINER_CREDENTIALS_FULL_URI",
-          "AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE"}) {
+    for (const char* name : {"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_ROLE_ARN",
+                             "AWS_WEB_IDENTITY_TOKEN_FILE", "AWS_CONTAINER_CREDENTIALS_FULL_URI",
+                             "AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE"}) {
       unsetenv(name);
     }
   }
@@ -84,6 +86,7 @@ class ApiTest : public ::testing::Test, public http::Transport {
   std::vector<http::Request> sent_;
   std::vector<std::string> actions_;
   std::optional<http::Response> refusal_;
+  std::function<bool(std::string_view)> throttled_;
 };
 
 constexpr std::string_view kInjected =
@@ -137,7 +140,7 @@ TEST_F(ApiTest, AFailedLoginIsRememberedForAWhile) {
   EXPECT_TRUE(api->channel().Health().ok());
 }
 
-TEST_F(ApiTest, ThrottlingPausesTheAccountButNotForATenantsServer) {
+TEST_F(ApiTest, ThrottlingSlowsOneActionOfTheAccountButNotForATenantsServer) {
   const std::shared_ptr<Api> one = *Connect(kKeys);
   const std::shared_ptr<Api> other = *Connect(kKeys);
   const std::shared_ptr<Api> tenant = *Connect(kKeys, R"({"endpoint":"https://a.invalid"})", "t");
@@ -145,9 +148,77 @@ TEST_F(ApiTest, ThrottlingPausesTheAccountButNotForATenantsServer) {
   ASSERT_NE(*ServerOf(*one), *ServerOf(*tenant));
   refusal_ = Refused(400, "Throttling");
   EXPECT_TRUE(ThrottleEnd(one->Write("CreateRole", {})));
-  EXPECT_TRUE(
-      ThrottleEnd(other->channel().CheckBudget(other->WriteTerms(false), absl::ZeroDuration())));
-  EXPECT_TRUE(tenant->channel().CheckBudget(tenant->WriteTerms(false), absl::ZeroDuration()).ok());
+  const auto gap = [](Api& api, std::string_view action) {
+    return api.channel().budget()->Learned(action).price;
+  };
+  EXPECT_GT(gap(*other, "CreateRole"), absl::ZeroDuration());
+  EXPECT_EQ(gap(*other, "TagRole"), absl::ZeroDuration());
+  EXPECT_EQ(gap(*tenant, "CreateRole"), absl::ZeroDuration());
+}
+
+TEST_F(ApiTest, AThousandWritesKeepUpWithABucketAndHoldUpNothingElse) {
+  const std::shared_ptr<Api> api = *Connect(kKeys);
+  const absl::Time start = clock_.Now();
+  absl::Time full_at = start;
+  // Ten a second, with a burst of twenty.
+  throttled_ = [&](std::string_view action) {
+    if (action != "CreateRole") return false;
+    if (full_at > clock_.Now() + absl::Milliseconds(1900)) return true;
+    full_at = std::max(full_at, clock_.Now()) + absl::Milliseconds(100);
+    return false;
+  };
+  for (int write = 0; write < 1000; ++write) {
+    ASSERT_TRUE(api->Write("CreateRole", {}).ok()) << write;
+    const absl::Time drifted = clock_.Now();
+    ASSERT_TRUE(api->Write("UpdateAssumeRolePolicy", {}).ok());
+    ASSERT_EQ(clock_.Now(), drifted);
+  }
+  std::cout << "1,000 writes took " << clock_.Now() - start << "\n";
+  EXPECT_LT(clock_.Now() - start, 1.5 * absl::Seconds(98));
+}
+
+TEST_F(ApiTest, FollowsTheProfileAndThePodsVariables) {
+  setenv("AWS_ACCESS_KEY_ID", "FROMENV\n", 1);
+  setenv("AWS_SECRET_ACCESS_KEY", "s", 1);
+  constexpr std::string_view kProfile =
+      "role_arn=a\ncredential_source=Environment\nrole_session_name=mine\nuse_fips_endpoint=True";
+  const std::shared_ptr<Api> api = *Connect(kProfile);
+  ASSERT_TRUE(api->Read("GetRole", {}).ok());
+  EXPECT_EQ(sent_[0].aws.access_key_id, "FROMENV");
+  EXPECT_THAT(sent_[0].body, HasSubstr("RoleSessionName=mine"));
+  EXPECT_EQ(sent_[0].url, "https://sts-fips.us-east-1.amazonaws.com/");
+  EXPECT_EQ(sent_.back().url, "https://iam-fips.amazonaws.com/");
+
+  EXPECT_TRUE(Connect("", kInjected).ok());
+  EXPECT_TRUE(absl::IsPermissionDenied(Connect(kProfile, "{}", "tenant").status()));
+  EXPECT_THAT(Connect("", R"({"credentials":{"source":"IRSA"}})").status().message(),
+              HasSubstr("no IRSA role"));
+  EXPECT_THAT(Connect(absl::StrCat(kKeys, "endpoint_url=https://a.invalid")).status().message(),
+              HasSubstr("not followed"));
+  EXPECT_THAT(Connect(kKeys, R"({"guardrails":{"path":"/${cluster}/"}})").status().message(),
+              HasSubstr("set spec.clusterName"));
+}
+
+TEST(IsAgentTest, TakesPlainHttpOnlyFromTheNode) {
+  for (const char* url :
+       {"http://169.254.169.254", "http://[fd00:ec2::23]/v1", "https://a.invalid"})
+    EXPECT_TRUE(IsAgent(*http::Url::Parse(url))) << url;
+  for (const char* url : {"http://169.254.169.254.invalid", "http://10.0.0.1"})
+    EXPECT_FALSE(IsAgent(*http::Url::Parse(url))) << url;
+}
+
+TEST(LocateTest, KnowsFipsAndDualStack) {
+  const auto hosts = [](std::string_view region, Variant variant) {
+    const Location location = *Locate(region, "", variant);
+    return absl::StrCat(location.iam.url, " ", location.sts.url);
+  };
+  EXPECT_EQ(hosts("eu-west-1", {.dual_stack = true}),
+            "https://iam.global.api.aws/ https://sts.eu-west-1.api.aws/");
+  EXPECT_EQ(hosts("us-west-2", {true, true}),
+            "https://iam-fips.global.api.aws/ https://sts-fips.us-west-2.api.aws/");
+  EXPECT_EQ(hosts("us-gov-east-1", {.fips = true}),
+            "https://iam.us-gov.amazonaws.com/ https://sts.us-gov-east-1.amazonaws.com/");
+  EXPECT_FALSE(Locate("cn-north-1", "", {.fips = true}).ok());
 }
 
 TEST(LocateTest, KnowsEveryPartition) {

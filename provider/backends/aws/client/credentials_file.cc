@@ -4,6 +4,7 @@
 #include <map>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "provider/base/status.h"
@@ -70,15 +71,22 @@ absl::StatusOr<Login> ParseCredentialsFile(std::string_view text, std::string_vi
           "the credentials file has no profile \"%s\"; add it, or set spec.profile", name));
     }
     Settings& settings = profiles[name];
-    if (hops == 0) login.region = settings["region"];
+    if (hops == 0) {
+      login.region = settings["region"];
+      login.variant = {absl::EqualsIgnoreCase(settings["use_fips_endpoint"], "true"),
+                       absl::EqualsIgnoreCase(settings["use_dualstack_endpoint"], "true")};
+      login.names_endpoint = !settings["endpoint_url"].empty();
+    }
     const bool has_role = !settings["role_arn"].empty();
     // As in the AWS CLI, a source profile's own keys come before its role.
     const bool has_keys =
         !settings["aws_access_key_id"].empty() && !settings["aws_secret_access_key"].empty();
     if (has_role && (hops == 0 || !has_keys)) {
-      login.chain.insert(login.chain.begin(), {settings["role_arn"], settings["external_id"]});
+      login.chain.insert(login.chain.begin(), {settings["role_arn"], settings["external_id"],
+                                               settings["role_session_name"]});
       login.web_token_file = settings["web_identity_token_file"];
-      if (!login.web_token_file.empty()) return login;
+      login.credential_source = settings["credential_source"];
+      if (!login.web_token_file.empty() || !login.credential_source.empty()) return login;
       if (!settings["source_profile"].empty()) {
         name = settings["source_profile"];
         continue;
@@ -87,7 +95,7 @@ absl::StatusOr<Login> ParseCredentialsFile(std::string_view text, std::string_vi
     if (!has_keys) {
       return absl::InvalidArgumentError(absl::StrFormat(
           "profile \"%s\" needs aws_access_key_id and aws_secret_access_key, or role_arn with "
-          "source_profile; credential_process, credential_source and SSO are not supported",
+          "source_profile or credential_source; credential_process and SSO are not supported",
           name));
     }
     login.keys = {settings["aws_access_key_id"], settings["aws_secret_access_key"],

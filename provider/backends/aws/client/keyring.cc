@@ -20,35 +20,18 @@ absl::StatusOr<std::string> ReadToken(const std::string& path) {
   return std::string(absl::StripAsciiWhitespace(*token));
 }
 
-// The token is as good as the keys, so in the clear it goes only to the node's own agent.
-bool IsAgent(const http::Url& url) {
-  return url.scheme == "https" || url.IsLoopback() || url.host == "169.254.170.23" ||
-         url.host == "[fd00:ec2::23]";
+absl::StatusOr<sdk::Grant> GrantIn(std::string_view agent,
+                                   const absl::StatusOr<std::string>& text) {
+  RETURN_IF_ERROR(text.status());
+  const json::object body = ParseJsonObject(*text).value_or(json::object());
+  const JsonView view(body);
+  if (view["AccessKeyId"].text().empty())
+    return absl::UnavailableError(absl::StrCat(agent, " gave no keys; check its role"));
+  return sdk::Grant{view["AccessKeyId"].id(), view["SecretAccessKey"].id(), view["Token"].id(),
+                    ParseTimestamp(view["Expiration"].text())};
 }
 
 }  // namespace
-
-absl::StatusOr<Login> InjectedLogin() {
-  Login login{.web_token_file = GetEnv("AWS_WEB_IDENTITY_TOKEN_FILE"),
-              .region = GetEnv("AWS_REGION")};
-  if (const std::string role = GetEnv("AWS_ROLE_ARN");
-      !role.empty() && !login.web_token_file.empty()) {
-    login.chain = {{.arn = role}};
-    return login;
-  }
-  login.web_token_file.clear();
-  login.container_url = GetEnv("AWS_CONTAINER_CREDENTIALS_FULL_URI");
-  login.container_token_file = GetEnv("AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE");
-  if (login.container_url.empty()) {
-    return absl::FailedPreconditionError(
-        "the provider's pod has no AWS identity; give its service account an IRSA annotation or a "
-        "Pod Identity association, and restart it");
-  }
-  const absl::StatusOr<http::Url> url = http::Url::Parse(login.container_url);
-  if (url.ok() && IsAgent(*url)) return login;
-  return absl::FailedPreconditionError(
-      "AWS_CONTAINER_CREDENTIALS_FULL_URI must be https, loopback or the Pod Identity agent");
-}
 
 Keys KeysOf(const sdk::Grant& grant) { return {grant.key_id, grant.secret, grant.token}; }
 
@@ -62,8 +45,7 @@ sdk::Exchange SendQuery(http::Transport& transport, std::string_view action, htt
   if (!exchange.status.ok()) return exchange;
   absl::StatusOr<json::object> parsed = QueryResult(action, *response);
   exchange.status = parsed.status();
-  if (absl::IsResourceExhausted(exchange.status))
-    exchange.throttle = {.first_pause = absl::Seconds(1)};
+  if (absl::IsResourceExhausted(exchange.status)) exchange.throttle.emplace();
   if (parsed.ok()) result = *std::move(parsed);
   return exchange;
 }
@@ -73,6 +55,8 @@ absl::StatusOr<sdk::Grant> Keyring::LogIn() {
   sdk::Grant grant{keys.id, keys.secret, keys.token};
   if (!options_.login.container_url.empty()) {
     ASSIGN_OR_RETURN(grant, FromContainer());
+  } else if (!options_.login.instance_url.empty()) {
+    ASSIGN_OR_RETURN(grant, FromInstance());
   }
   for (const RoleToAssume& role : options_.login.chain) {
     ASSIGN_OR_RETURN(grant, Assume(role, KeysOf(grant)));
@@ -94,32 +78,57 @@ absl::StatusOr<sdk::Grant> Keyring::LogIn() {
   return grant;
 }
 
+absl::StatusOr<std::string> Keyring::AskAgent(std::string_view agent, http::Request request) const {
+  request.route = std::make_shared<const http::Route>(http::Route{.bypass_proxy = true});
+  request.timeout = absl::Seconds(5);
+  const absl::StatusOr<http::Response> response = channel_.outside().transport.Send(request);
+  RETURN_IF_ERROR(Prefix(absl::StrCat("cannot reach ", agent), response.status()));
+  if (response->ok()) return std::string(absl::StripAsciiWhitespace(response->body));
+  return absl::UnavailableError(absl::StrCat(agent, " answered HTTP ", response->status,
+                                             "; check that it has a role for this pod"));
+}
+
 absl::StatusOr<sdk::Grant> Keyring::FromContainer() const {
-  http::Request request{
-      .url = options_.login.container_url,
-      .route = std::make_shared<const http::Route>(http::Route{.bypass_proxy = true})};
+  constexpr std::string_view kAgent = "the Pod Identity agent";
+  http::Request request{.url = options_.login.container_url};
   if (!options_.login.container_token_file.empty()) {
     ASSIGN_OR_RETURN(std::string token, ReadToken(options_.login.container_token_file));
     request.headers.emplace_back("Authorization", std::move(token));
   }
-  const absl::StatusOr<http::Response> response = channel_.outside().transport.Send(request);
-  RETURN_IF_ERROR(Prefix("cannot reach the Pod Identity agent", response.status()));
-  const json::object body = ParseJsonObject(response->body).value_or(json::object());
-  const JsonView view(body);
-  if (!response->ok() || view["AccessKeyId"].text().empty()) {
-    return absl::UnavailableError(
-        absl::StrCat("the Pod Identity agent answered HTTP ", response->status,
-                     " with no keys; check the association and its role"));
-  }
-  return sdk::Grant{view["AccessKeyId"].id(), view["SecretAccessKey"].id(), view["Token"].id(),
-                    ParseTimestamp(view["Expiration"].text())};
+  return GrantIn(kAgent, AskAgent(kAgent, std::move(request)));
+}
+
+// IMDSv2 only.
+absl::StatusOr<sdk::Grant> Keyring::FromInstance() const {
+  constexpr std::string_view kAgent = "the instance metadata service";
+  const std::string& origin = options_.login.instance_url;
+  ASSIGN_OR_RETURN(const std::string token,
+                   AskAgent(absl::StrCat(kAgent, ", for which a pod needs a hop limit of 2"),
+                            {.method = "PUT",
+                             .url = origin + "/latest/api/token",
+                             .headers = {{"X-aws-ec2-metadata-token-ttl-seconds", "60"}}}));
+  http::Request request{.url = origin + "/latest/meta-data/iam/security-credentials/",
+                        .headers = {{"X-aws-ec2-metadata-token", token}}};
+  ASSIGN_OR_RETURN(const std::string role, AskAgent(kAgent, request));
+  // What a role's name may hold needs no escape, and the service undoes none.
+  static const LazyRE2 kName = {R"([\w+=,.@-]+)"};
+  if (!RE2::FullMatch(role, *kName))
+    return absl::UnavailableError(absl::StrCat(kAgent, " named no role; give the instance one"));
+  request.url += role;
+  return GrantIn(kAgent, AskAgent(kAgent, std::move(request)));
 }
 
 absl::StatusOr<sdk::Grant> Keyring::Assume(const RoleToAssume& role, const Keys& keys) const {
   const bool web = keys.id.empty();
-  Form form = {{"RoleArn", role.arn}, {"RoleSessionName", options_.session_name}};
+  Form form = {
+      {"RoleArn", role.arn},
+      {"RoleSessionName", role.session_name.empty() ? options_.session_name : role.session_name}};
+  std::ranges::copy(role.session_tags, std::back_inserter(form));
   if (web) {
-    ASSIGN_OR_RETURN(std::string token, ReadToken(options_.login.web_token_file));
+    std::string token = options_.login.web_token;
+    if (token.empty()) {
+      ASSIGN_OR_RETURN(token, ReadToken(options_.login.web_token_file));
+    }
     form.emplace_back("WebIdentityToken", std::move(token));
   } else if (!role.external_id.empty()) {
     form.emplace_back("ExternalId", role.external_id);
@@ -145,7 +154,7 @@ absl::StatusOr<json::object> Keyring::Sts(std::string_view action, const Form& f
     if (name == "WebIdentityToken") redactor.Add(value);
   }
   json::object result;
-  RETURN_IF_ERROR(redactor.Error(channel_.SendAnonymously({.api = "sts"}, [&] {
+  RETURN_IF_ERROR(redactor.Error(channel_.SendAnonymously({.api = "sts", .bucket = action}, [&] {
     return SendQuery(channel_.outside().transport, action, request, result);
   })));
   return result;

@@ -14,9 +14,6 @@
 
 namespace frugal::iam {
 
-// The pod's own login, from the variables that EKS sets.
-absl::StatusOr<Login> InjectedLogin();
-
 Keys KeysOf(const sdk::Grant& grant);
 
 // Sends a request of the Query protocol, and leaves what it gave in `result`.
@@ -39,7 +36,9 @@ class Keyring {
   absl::StatusOr<sdk::Grant> LogIn();
 
  private:
+  absl::StatusOr<std::string> AskAgent(std::string_view agent, http::Request request) const;
   absl::StatusOr<sdk::Grant> FromContainer() const;
+  absl::StatusOr<sdk::Grant> FromInstance() const;
   absl::StatusOr<sdk::Grant> Assume(const RoleToAssume& role, const Keys& keys) const;
   absl::StatusOr<json::object> Sts(std::string_view action, const Form& form,
                                    const Keys& keys) const;

@@ -52,15 +52,15 @@ void Ledger::Release(const std::string& ns, const std::string& role) {
   if (places->second.empty()) reserved_.erase(places);
 }
 
-bool Ledger::IsTurnOf(const std::string& policy_arn) {
+bool Ledger::IsTurnOf(const std::string& name) {
   const absl::MutexLock lock(mu_);
-  size_t& turn = turns_.try_emplace(policy_arn, turns_.size()).first->second;
+  size_t& turn = turns_.try_emplace(name, turns_.size()).first->second;
   return turn++ % ((turns_.size() + kTurnsInAPoll - 1) / kTurnsInAPoll) == 0;
 }
 
-void Ledger::ForgetPolicy(const std::string& policy_arn) {
+void Ledger::Forget(const std::string& name) {
   const absl::MutexLock lock(mu_);
-  turns_.erase(policy_arn);
+  turns_.erase(name);
 }
 
 }  // namespace frugal::iam

@@ -1,6 +1,7 @@
 // What one session remembers about its account, where IAM cannot say or a listing may be behind.
 #pragma once
 
+#include <atomic>
 #include <set>
 #include <string>
 #include <string_view>
@@ -27,9 +28,13 @@ class Ledger {
                int most, absl::Time now) ABSL_LOCKS_EXCLUDED(mu_);
   void Release(const std::string& ns, const std::string& role) ABSL_LOCKS_EXCLUDED(mu_);
 
-  // No listing has a policy's tags. Policies take turns, so that a poll reads about ten.
-  bool IsTurnOf(const std::string& policy_arn) ABSL_LOCKS_EXCLUDED(mu_);
-  void ForgetPolicy(const std::string& policy_arn) ABSL_LOCKS_EXCLUDED(mu_);
+  // No listing has the tags of a policy or an instance profile. They take turns, so that a poll
+  // reads about ten.
+  bool IsTurnOf(const std::string& name) ABSL_LOCKS_EXCLUDED(mu_);
+  void Forget(const std::string& name) ABSL_LOCKS_EXCLUDED(mu_);
+
+  // How many items to ask for at once. It shrinks for good when a page takes too long.
+  std::atomic<int> page_size = 1000;
 
  private:
   mutable absl::Mutex mu_;

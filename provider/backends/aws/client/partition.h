@@ -21,7 +21,13 @@ struct Location {
   Endpoint sts;
 };
 
+struct Variant {
+  bool fips = false;
+  bool dual_stack = false;
+};
+
 // By `region`; if that is empty, by the partition of `role_arn`; and otherwise in us-east-1.
-absl::StatusOr<Location> Locate(std::string_view region, std::string_view role_arn);
+absl::StatusOr<Location> Locate(std::string_view region, std::string_view role_arn,
+                                Variant variant = {});
 
 }  // namespace frugal::iam

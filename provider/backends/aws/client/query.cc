@@ -92,8 +92,16 @@ absl::Status Refusal(std::string_view action, int http_status, const pugi::xml_n
     static const LazyRE2 kReason = {R"(( (?:because|with an explicit deny)[\w :-]*))"};
     std::string reason;
     RE2::PartialMatch(message, *kReason, &reason);
-    return absl::PermissionDeniedError(absl::StrFormat(
-        "AWS denied %s%s; allow it for the provider's identity", action, Stable(reason)));
+    // A call can need more than its own action, as CreateRole needs iam:TagRole.
+    static const LazyRE2 kNeeded = {
+        R"(authorized to perform:? ([\w-]+:\w+)(?: on resource:? (arn:\S+))?)"};
+    std::string needed(action);
+    std::string resource;
+    RE2::PartialMatch(message, *kNeeded, &needed, &resource);
+    return absl::PermissionDeniedError(
+        absl::StrCat("AWS denied ", needed, resource.empty() ? "" : " on ", Stable(resource),
+                     needed.ends_with(action) ? "" : absl::StrCat(" (for ", action, ")"),
+                     Stable(reason), "; allow it for the provider's identity"));
   }
   Meaning meaning = {name, Code::kInvalidArgument, "correct the spec"};
   if (const auto* const known = std::ranges::find(kMeanings, name, &Meaning::error);
@@ -118,6 +126,11 @@ absl::Status Refusal(std::string_view action, int http_status, const pugi::xml_n
 }
 
 }  // namespace
+
+void AddMembers(std::string_view name, JsonView list, Form& form) {
+  for (int number = 1; const JsonView member : list.array())
+    form.emplace_back(absl::StrCat(name, ".member.", number++), member.text());
+}
 
 http::Request QueryRequest(const Endpoint& endpoint, std::string_view action, const Form& form,
                            const Keys& keys) {

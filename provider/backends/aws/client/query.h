@@ -15,6 +15,9 @@ namespace frugal::iam {
 
 using Form = std::vector<std::pair<std::string, std::string>>;
 
+// Adds a list of strings, as NAME.member.1 and so on.
+void AddMembers(std::string_view name, JsonView list, Form& form);
+
 struct Keys {
   std::string id;  // Empty for a request that is not signed.
   std::string secret;

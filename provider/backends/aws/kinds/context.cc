@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "provider/backends/aws/rules/ownership.h"
+#include "provider/backends/aws/rules/templates.h"
 #include "provider/backends/aws/sources/policies.h"
 
 namespace frugal::iam {
@@ -16,6 +17,8 @@ std::string Context::Name(std::string_view name_template) const {
 
 absl::Status Context::CheckNewName(std::string_view name, size_t longest, std::string_view rule,
                                    std::string_view name_template) const {
+  RETURN_IF_ERROR(
+      Prefix(absl::StrCat("the config's guardrails.", rule), CheckNameTemplate(name_template)));
   if (const std::string given = placeholders.Expand(name_template);
       !given.empty() && name != given) {
     return Violation(rule, absl::StrFormat(R"(the external name is "%s", not "%s")", name, given));
@@ -37,10 +40,25 @@ absl::Status Context::CheckNewPath(std::string_view path) const {
   return Violation("path", absl::StrCat("the path is ", path, ", not ", Path("")));
 }
 
-absl::Status Context::CheckPermissions(std::string_view field, std::string_view document) const {
+absl::Status Context::CheckPermissions(std::string_view field, std::string_view document,
+                                       size_t longest) const {
   const absl::StatusOr<json::object> parsed = ParseDocument(document);
+  if (parsed.ok()) RETURN_IF_ERROR(Prefix(field, CheckLength(document, longest)));
   if (!parsed.ok() || rails == nullptr) return Prefix(field, parsed.status());
   return Prefix(field, rails->CheckPermissions(*parsed, placeholders));
+}
+
+sdk::Observation Context::Untouchable(std::string_view why) const {
+  if (resource.id.empty()) return {};
+  return {.identity = sdk::Identity{resource.id, resource.external_name},
+          .frozen = std::string(why)};
+}
+
+absl::StatusOr<std::optional<observe::Record>> Context::FindOwn(const observe::Source& source,
+                                                                const std::string& name) const {
+  ASSIGN_OR_RETURN(auto record, resource.reader.Find(source, {}, {.name = name}));
+  if (record && !resource.id.empty() && resource.id != record->id) return std::nullopt;
+  return record;
 }
 
 absl::Status Context::CheckVisible(std::string_view name, JsonView tags) const {
@@ -61,7 +79,8 @@ absl::Status Context::CheckManagedPolicy(const std::string& arn) const {
     if (summary && IsInNamespace(JsonView(summary->fields)["tagsAll"], placeholders)) {
       ASSIGN_OR_RETURN(const auto document,
                        resource.reader.FindOther(PolicyDocuments(), {}, {.name = arn}));
-      if (document) return CheckPermissions(arn, JsonView(document->fields)["policy"].text());
+      if (document)
+        return CheckPermissions(arn, JsonView(document->fields)["policy"].text(), kLongestDocument);
     }
   }
   return Violation("allowedManagedPolicies",

@@ -20,15 +20,23 @@ struct Context {
   // For something about to be made. `rule` is the template's field.
   absl::Status CheckNewName(std::string_view name, size_t longest, std::string_view rule = "",
                             std::string_view name_template = "") const;
-  // The path of a role or policy, and whether a new one may have it.
+  // The path of something new, and whether a new one may have it.
   std::string Path(std::string_view declared) const;
   absl::Status CheckNewPath(std::string_view path) const;
 
   // `field` names the document in errors.
-  absl::Status CheckPermissions(std::string_view field, std::string_view document) const;
+  absl::Status CheckPermissions(std::string_view field, std::string_view document,
+                                size_t longest) const;
   absl::Status CheckManagedPolicy(const std::string& arn) const;
   // For an object that only observes, whose status would show what it finds.
   absl::Status CheckVisible(std::string_view name, JsonView tags) const;
+
+  // Lets an object go without reading or deleting what it is bound to.
+  sdk::Observation Untouchable(std::string_view why) const;
+
+  // Reads `source` by name. Empty also if that is no longer the resource that is bound.
+  absl::StatusOr<std::optional<observe::Record>> FindOwn(const observe::Source& source,
+                                                         const std::string& name) const;
 
   const sdk::ResourceContext& resource;
   Api& api;
@@ -44,7 +52,16 @@ class IamExternal : public sdk::TypedExternal<Message, Api> {
 
   absl::StatusOr<sdk::Observation> Observe() final {
     ASSIGN_OR_RETURN(context_.placeholders, this->api_.PlaceholdersOf(this->resource_.metadata));
-    return Look();
+    const absl::Status allowed =
+        context_.rails == nullptr ? absl::OkStatus()
+                                  : context_.rails->CheckKind(this->resource_.schema.resource.kind);
+    if (!allowed.ok() && !this->resource_.deleting) return allowed;
+    if (!allowed.ok() && !IsCovered(this->resource_.schema.resource.kind))
+      return context_.Untouchable(allowed.message());
+    ASSIGN_OR_RETURN(sdk::Observation seen, Look());
+    if (const JsonView arn = JsonView(seen.fields)["arn"])
+      seen.connection_details["arn"] = arn.id();
+    return seen;
   }
   // A create sets the mark, so whatever lacks it after a lost create was there before.
   absl::StatusOr<std::optional<absl::Time>> CreatedAt() override { return absl::InfinitePast(); }

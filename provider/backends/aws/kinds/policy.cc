@@ -49,7 +49,8 @@ class Policy : public IamExternal<v1alpha1::Policy> {
  private:
   absl::StatusOr<sdk::Observation> Look() override {
     if (context_.asks()) {
-      if (spec_.has_policy()) RETURN_IF_ERROR(context_.CheckPermissions("policy", spec_.policy()));
+      if (spec_.has_policy())
+        RETURN_IF_ERROR(context_.CheckPermissions("policy", spec_.policy(), kLongestManagedPolicy));
       RETURN_IF_ERROR(CheckTags(context_));
     }
     const std::string_view name_template =

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "apis/iam/v1alpha1/role.pb.h"
@@ -32,7 +33,11 @@ class Role : public IamExternal<v1alpha1::Role> {
     if (!boundary().empty()) form.emplace_back("PermissionsBoundary", boundary());
     AddNewTags(context_, form);
     const absl::StatusOr<json::object> made = api_.Create("CreateRole", form);
-    if (made.ok()) return sdk::Identity{JsonView(*made)["Role"]["RoleId"].id(), name_};
+    if (made.ok()) {
+      // Not left to an update, which the policies may forbid. Until it has them, it gets no other.
+      AttachDefaultPolicies(context_, name_).IgnoreError();
+      return sdk::Identity{JsonView(*made)["Role"]["RoleId"].id(), name_};
+    }
     if (!IsAmbiguous(made.status())) api_.ledger().Release(context_.placeholders.ns, name_);
     return made.status();
   }
@@ -97,11 +102,13 @@ class Role : public IamExternal<v1alpha1::Role> {
       return seen;
     }
     seen.identity = {role_.id, name_};
+    seen.connection_details = {{"name", name_}, {"uniqueId", role_.id}};
     seen.accepted["path"] = "IAM cannot move a role";
     RETURN_IF_ERROR(ObserveTags(context_, seen));
     ObserveDefaultPolicies(context_, seen);
     if (!boundary().empty() && !resource_.deleting) {
-      ASSIGN_OR_RETURN(seen.fields["permissionsBoundary"], BoundaryOf(reader_, role_));
+      ASSIGN_OR_RETURN(seen.fields["permissionsBoundary"],
+                       BoundaryOf(reader_, RoleGuards(), role_));
     }
     if (!resource_.manages || !seen.foreign.empty()) return seen;
 
@@ -111,7 +118,7 @@ class Role : public IamExternal<v1alpha1::Role> {
       seen.hidden_differences.push_back({"assumeRolePolicy", trust.Copy(), json::value(trust_)});
     }
     const JsonView present = JsonView(seen.fields)["permissionsBoundary"];
-    if (boundary_is_forced() && present.text() != boundary()) {
+    if (boundary_is_forced() && !absl::EqualsIgnoreCase(present.text(), boundary())) {
       seen.hidden_differences.push_back(
           {"permissionsBoundary", present.Copy(), json::value(boundary())});
     }
@@ -145,7 +152,8 @@ class Role : public IamExternal<v1alpha1::Role> {
       return absl::InvalidArgumentError(
           "the role has no trust policy; set assumeRolePolicy or serviceAccounts");
     }
-    if (spec_.has_permissions_boundary() && spec_.permissions_boundary() != boundary()) {
+    if (spec_.has_permissions_boundary() &&
+        !absl::EqualsIgnoreCase(spec_.permissions_boundary(), boundary())) {
       return Violation("permissionsBoundary", "permissionsBoundary is not " + boundary());
     }
     RETURN_IF_ERROR(CheckTags(context_));

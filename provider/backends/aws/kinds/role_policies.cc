@@ -5,7 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "provider/backends/aws/kinds/role_parts.h"
+#include "provider/backends/aws/kinds/holders.h"
 
 namespace frugal::iam {
 namespace {
@@ -46,13 +46,16 @@ absl::Status UpdateInlinePolicies(const Context& context, const observe::Record&
 
 absl::Status CheckRolePolicies(const Context& context) {
   std::set<std::string> names;
+  std::string together;
   for (const JsonView policy : Declared(context, "inlinePolicy").array()) {
     const std::string field = absl::StrCat("inlinePolicy ", policy["name"].text());
     if (!names.insert(absl::AsciiStrToLower(policy["name"].text())).second) {
       return absl::InvalidArgumentError(field + " is listed twice; give each its own name");
     }
-    RETURN_IF_ERROR(context.CheckPermissions(field, policy["policy"].text()));
+    RETURN_IF_ERROR(context.CheckPermissions(field, policy["policy"].text(), kLongestDocument));
+    absl::StrAppend(&together, policy["policy"].text());
   }
+  RETURN_IF_ERROR(Prefix("inlinePolicy", CheckLength(together, kLongestInlinePolicies)));
   for (const JsonView arn : Declared(context, "managedPolicyArns").array()) {
     RETURN_IF_ERROR(context.CheckManagedPolicy(arn.id()));
   }
@@ -86,6 +89,12 @@ void ObserveDefaultPolicies(const Context& context, sdk::Observation& seen) {
   if (!remembered.empty()) memo[kDefaults] = std::move(remembered);
 }
 
+absl::Status AttachDefaultPolicies(const Context& context, const std::string& role) {
+  for (const JsonView arn : Defaults(context))
+    RETURN_IF_ERROR(Roles().Attach(context.api, role, arn.text()));
+  return absl::OkStatus();
+}
+
 absl::Status UpdateRolePolicies(const Context& context, const observe::Record& role,
                                 const sdk::Changes& changes) {
   const JsonView attached = JsonView(role.fields)["managedPolicyArns"];
@@ -96,10 +105,11 @@ absl::Status UpdateRolePolicies(const Context& context, const observe::Record& r
   for (const JsonView arn : attached.array()) {
     const bool was_default = Lists(JsonView(context.resource.memo)[kDefaults], arn.text());
     if (Lists(wanted, arn.text()) || !(declared || was_default)) continue;
-    RETURN_IF_ERROR(Detach(context.api, role.name, arn.text()));
+    RETURN_IF_ERROR(Roles().Detach(context.api, role.name, arn.text()));
   }
   for (const JsonView arn : wanted.as_array()) {
-    if (!Lists(attached, arn.text())) RETURN_IF_ERROR(Attach(context.api, role.name, arn.text()));
+    if (!Lists(attached, arn.text()))
+      RETURN_IF_ERROR(Roles().Attach(context.api, role.name, arn.text()));
   }
   const JsonView policies = JsonView(changes)["inlinePolicy"];
   return policies ? UpdateInlinePolicies(context, role, policies) : absl::OkStatus();
@@ -109,6 +119,7 @@ absl::Status ClearRole(const Context& context, const observe::Record& role) {
   Api& api = context.api;
   const json::array& policies = JsonView(role.fields)["inlinePolicy"].array();
   const json::array& arns = JsonView(role.fields)["managedPolicyArns"].array();
+  const json::value defaults = Defaults(context);
   std::vector<std::string> others;
   for (const JsonView policy : policies) {
     const std::string_view name = policy["name"].text();
@@ -120,7 +131,7 @@ absl::Status ClearRole(const Context& context, const observe::Record& role) {
   for (const JsonView arn : arns) {
     if (!Lists(Declared(context, "managedPolicyArns"), arn.text()) &&
         !Lists(JsonView(context.resource.memo)[kDefaults], arn.text()) &&
-        !api.ledger().IsManaged(role.id, arn.text())) {
+        !Lists(defaults, arn.text()) && !api.ledger().IsManaged(role.id, arn.text())) {
       others.push_back(absl::StrCat("managed policy ", arn.text()));
     }
   }
@@ -144,8 +155,12 @@ absl::Status ClearRole(const Context& context, const observe::Record& role) {
     RETURN_IF_ERROR(DeleteInlinePolicy(api, role.name, policy["name"].text()));
     api.ledger().SetManaged(role.id, policy["name"].text(), false);
   }
-  for (const JsonView arn : arns) {
-    RETURN_IF_ERROR(Detach(api, role.name, arn.text()));
+  // A default may be a Deny that holds the others in check, so it goes last.
+  std::vector<JsonView> ordered(arns.begin(), arns.end());
+  std::ranges::stable_partition(ordered,
+                                [&](JsonView arn) { return !Lists(defaults, arn.text()); });
+  for (const JsonView arn : ordered) {
+    RETURN_IF_ERROR(Roles().Detach(api, role.name, arn.text()));
     api.ledger().SetManaged(role.id, arn.text(), false);
   }
   return absl::OkStatus();

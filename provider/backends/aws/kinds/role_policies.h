@@ -12,6 +12,8 @@ absl::Status CheckRolePolicies(const Context& context);
 // that the config no longer has.
 void ObserveDefaultPolicies(const Context& context, sdk::Observation& seen);
 
+absl::Status AttachDefaultPolicies(const Context& context, const std::string& role);
+
 // `role` is from RoleDetails.
 absl::Status UpdateRolePolicies(const Context& context, const observe::Record& role,
                                 const sdk::Changes& changes);

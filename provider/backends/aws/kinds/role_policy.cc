@@ -1,8 +1,10 @@
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "apis/iam/v1alpha1/role_policy.pb.h"
+#include "provider/backends/aws/kinds/holders.h"
 #include "provider/backends/aws/kinds/kinds.h"
-#include "provider/backends/aws/kinds/role_parts.h"
 #include "provider/backends/aws/kinds/tags.h"
 #include "provider/backends/aws/rules/ownership.h"
 #include "provider/backends/aws/sources/roles.h"
@@ -35,13 +37,24 @@ class RolePolicy : public IamExternal<v1alpha1::RolePolicy> {
 
  private:
   absl::StatusOr<sdk::Observation> Look() override {
-    name_ = context_.Name();
+    // Terraform's ID for one is "role:name".
+    const std::string given = context_.Name();
+    const size_t colon = given.find(':');
+    name_ = colon == std::string::npos ? given : given.substr(colon + 1);
+    prefix_ = given.substr(0, given.size() - name_.size());
+    const std::string named_role(absl::StripSuffix(prefix_, ":"));
+    if (context_.asks() && spec_.has_role() && !prefix_.empty() &&
+        !absl::EqualsIgnoreCase(named_role, spec_.role())) {
+      return absl::InvalidArgumentError(
+          "the external name and spec.forProvider.role name different roles; correct one");
+    }
     if (context_.asks() && spec_.has_policy()) {
-      RETURN_IF_ERROR(context_.CheckPermissions("policy", spec_.policy()));
+      RETURN_IF_ERROR(context_.CheckPermissions("policy", spec_.policy(), kLongestInlinePolicies));
       RETURN_IF_ERROR(context_.CheckNewName(name_, kLongestName));
     }
     sdk::Observation seen;
-    ASSIGN_OR_RETURN(auto role, FindParentRole(context_, spec_.role(), seen));
+    ASSIGN_OR_RETURN(auto role, Roles().FindParent(
+                                    context_, spec_.has_role() ? spec_.role() : named_role, seen));
     if (!role) return seen;
     role_ = *std::move(role);
     seen.natural_key = identity().id;
@@ -66,11 +79,12 @@ class RolePolicy : public IamExternal<v1alpha1::RolePolicy> {
   }
 
   sdk::Identity identity() const {
-    return {absl::StrCat(role_.id, ":", absl::AsciiStrToLower(name_)), name_};
+    return {absl::StrCat(role_.id, ":", absl::AsciiStrToLower(name_)), prefix_ + name_};
   }
 
   observe::Record role_;
   std::string name_;
+  std::string prefix_;
 };
 
 }  // namespace

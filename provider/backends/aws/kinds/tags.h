@@ -1,4 +1,4 @@
-// The tags of a role or managed policy: the user's, the config's defaults, and who owns it.
+// The tags of anything in IAM that has them: the user's, the config's defaults, and who owns it.
 #pragma once
 
 #include <string>

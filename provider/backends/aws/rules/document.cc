@@ -180,6 +180,18 @@ std::string PercentDecode(std::string_view text) {
 
 }  // namespace
 
+absl::Status CheckLength(std::string_view text, size_t longest) {
+  // The later bytes of a UTF-8 character do not count either.
+  const auto length = std::ranges::count_if(TrimDocument(text), [](unsigned char c) {
+    return !absl::ascii_isspace(c) && (c & 0xC0U) != 0x80;
+  });
+  if (std::cmp_less_equal(length, longest)) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrFormat("it has %d characters besides white space, and IAM takes %d; move some "
+                      "statements to another Policy",
+                      length, longest));
+}
+
 std::string_view TrimDocument(std::string_view text) {
   return absl::StripAsciiWhitespace(WithoutBom(text));
 }

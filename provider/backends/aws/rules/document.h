@@ -17,6 +17,11 @@ inline constexpr size_t kLongestDocument = 131'072;
 // sorted. Refuses what could be read in two ways: a repeated or unknown key, an unknown Effect.
 absl::StatusOr<json::object> ParseDocument(std::string_view text);
 
+// IAM's limits, which count no white space.
+inline constexpr size_t kLongestManagedPolicy = 6144;
+inline constexpr size_t kLongestInlinePolicies = 10'240;  // Of one role, together.
+absl::Status CheckLength(std::string_view text, size_t longest);
+
 // What to send to IAM for a document that ParseDocument accepts.
 std::string_view TrimDocument(std::string_view text);
 

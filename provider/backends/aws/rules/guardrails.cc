@@ -1,6 +1,7 @@
 #include "provider/backends/aws/rules/guardrails.h"
 
 #include <algorithm>
+#include <array>
 
 #include "absl/algorithm/container.h"
 #include "absl/functional/function_ref.h"
@@ -9,7 +10,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "provider/backends/aws/rules/document.h"
+#include "provider/backends/aws/rules/principals.h"
+#include "provider/backends/aws/rules/templates.h"
 #include "provider/base/status.h"
+#include "provider/base/text.h"
 
 namespace frugal::iam {
 namespace {
@@ -18,7 +22,10 @@ absl::StatusOr<std::vector<Pattern>> ParsePatterns(JsonView spec, std::string_vi
   std::vector<Pattern> patterns;
   for (const JsonView text : spec[rule].array()) {
     absl::StatusOr<Pattern> pattern = Pattern::Parse(text.text());
-    RETURN_IF_ERROR(Prefix(absl::StrCat("spec.guardrails.", rule), pattern.status()));
+    absl::Status status = pattern.status();
+    status.Update(CheckNothingVanished(absl::StripAsciiWhitespace(text.text())));
+    if (rule.starts_with("allowed")) status.Update(CheckNamespacePattern(text.text()));
+    RETURN_IF_ERROR(Prefix(absl::StrCat("spec.guardrails.", rule), status));
     patterns.push_back(*std::move(pattern));
   }
   return patterns;
@@ -26,6 +33,12 @@ absl::StatusOr<std::vector<Pattern>> ParsePatterns(JsonView spec, std::string_vi
 
 absl::StatusOr<std::string> ParseTemplate(JsonView value, std::string_view rule) {
   std::string text(absl::StripAsciiWhitespace(value.text()));
+  absl::Status status = CheckNothingVanished(text);
+  if (value && text.empty() && rule == "defaultTags") status = Vanished("a value is empty");
+  if (rule == "path" && absl::StrContains(text, "//")) status = Vanished("a part of it is empty");
+  if (rule.ends_with("Template") && !text.empty() && !absl::StrContains(text, '{'))
+    status = Vanished("it has no placeholder, such as ${name}");
+  RETURN_IF_ERROR(Prefix(absl::StrCat("spec.guardrails.", rule), status));
   if (!absl::StrContains(Placeholders().Expand(text), '{')) return text;
   return absl::InvalidArgumentError(absl::StrFormat(
       "spec.guardrails.%s has an unknown placeholder; use ${namespace}, ${name}, ${cluster}, "
@@ -61,7 +74,25 @@ absl::Status ForEachAllow(const json::object& document,
   return absl::OkStatus();
 }
 
+// Pod Identity needs session tags, and sets only its own.
+bool CanChooseSessionTags(JsonView statement) {
+  static const auto& tagging = *new Pattern(*Pattern::Parse("sts:TagSession"));
+  const json::object pod_identity = {{"Service", json::array{"pods.eks.amazonaws.com"}}};
+  return statement["Principal"].object() != pod_identity &&
+         (statement["NotAction"] ||
+          std::ranges::any_of(statement["Action"].array(), [](JsonView action) {
+            return tagging.Overlaps(absl::StripAsciiWhitespace(action.text()), {});
+          }));
+}
+
+constexpr std::array<std::string_view, 4> kUsualKinds = {"Role", "Policy", "RolePolicy",
+                                                         "RolePolicyAttachment"};
+
 }  // namespace
+
+bool IsCovered(std::string_view kind) {
+  return kind == "InstanceProfile" || absl::c_linear_search(kUsualKinds, kind);
+}
 
 absl::Status Violation(std::string_view rule, std::string_view what) {
   return absl::FailedPreconditionError(
@@ -99,6 +130,9 @@ absl::StatusOr<Guardrails> Guardrails::Parse(JsonView spec) {
                            ParseDocument(rails.default_trust_policy).status()));
   }
   rails.max_roles_per_namespace = spec["maxRolesPerNamespace"].integer();
+  rails.allow_session_tags = spec["allowSessionTags"].flag();
+  if (!spec["allowedKinds"]) rails.allowed_kinds.assign(kUsualKinds.begin(), kUsualKinds.end());
+  for (const JsonView kind : spec["allowedKinds"].array()) rails.allowed_kinds.push_back(kind.id());
   return rails;
 }
 
@@ -138,23 +172,41 @@ absl::Status Guardrails::CheckTrust(const json::object& document,
     }
     for (const auto& type : statement["Principal"].object()) {
       for (const JsonView principal : JsonView(type.value()).array()) {
-        const std::string arn = ExpandPrincipal(principal.text(), placeholders.partition);
         const bool allowed =
             std::ranges::any_of(allowed_trust_principals, [&](const Pattern& each) {
-              return each.Covers(arn, placeholders) ||
-                     ExpandPrincipal(placeholders.Expand(each.text()), placeholders.partition) ==
-                         arn;
+              return Admits(each, type.key(), principal.text(), placeholders);
             });
         if (!allowed) return Violation(kRule, absl::StrCat(name, " trusts ", principal.text()));
       }
+    }
+    if (!allow_session_tags && CanChooseSessionTags(statement)) {
+      return Violation(
+          "allowSessionTags",
+          name + " allows sts:TagSession, by which a session overrides the role's tags");
     }
     return absl::OkStatus();
   });
 }
 
+absl::Status Guardrails::CheckKind(std::string_view kind) const {
+  if (!IsCovered(kind)) {
+    return absl::FailedPreconditionError(absl::StrCat("guardrails cannot bound what ",
+                                                      WithArticle(kind),
+                                                      " does; use a ProviderConfig without them"));
+  }
+  if (absl::c_linear_search(allowed_kinds, kind)) return absl::OkStatus();
+  return Violation("allowedKinds", absl::StrCat("it is ", WithArticle(kind)));
+}
+
+bool Guardrails::IsDefaultPolicy(std::string_view arn, const Placeholders& placeholders) const {
+  return std::ranges::any_of(DefaultPolicies(placeholders), [&](const std::string& each) {
+    return absl::EqualsIgnoreCase(each, arn);
+  });
+}
+
 bool Guardrails::AllowsManagedPolicy(std::string_view arn, const Placeholders& placeholders) const {
   return AnyCovers(allowed_managed_policies, arn, placeholders) ||
-         absl::c_linear_search(DefaultPolicies(placeholders), arn);
+         IsDefaultPolicy(arn, placeholders);
 }
 
 absl::Status Guardrails::CheckPolicyArn(std::string_view arn,

@@ -17,6 +17,9 @@ namespace frugal::iam {
 // The error for `what`, which breaks `spec.guardrails.RULE`.
 absl::Status Violation(std::string_view rule, std::string_view what);
 
+// Whether the guardrails can bound what an object of `kind` does.
+bool IsCovered(std::string_view kind);
+
 struct Guardrails {
   static absl::StatusOr<Guardrails> Parse(JsonView spec);
 
@@ -26,6 +29,10 @@ struct Guardrails {
                                 const Placeholders& placeholders) const;
   absl::Status CheckTrust(const json::object& document, const Placeholders& placeholders) const;
 
+  // OK if objects of `kind` may be used.
+  absl::Status CheckKind(std::string_view kind) const;
+
+  bool IsDefaultPolicy(std::string_view arn, const Placeholders& placeholders) const;
   bool AllowsManagedPolicy(std::string_view arn, const Placeholders& placeholders) const;
   // No object may write the boundary or a default policy, even one that does not exist yet.
   absl::Status CheckPolicyArn(std::string_view arn, const Placeholders& placeholders) const;
@@ -36,6 +43,8 @@ struct Guardrails {
   std::vector<Pattern> allowed_managed_policies;
   std::vector<Pattern> allowed_trust_principals;
   std::optional<int> max_roles_per_namespace;
+  std::vector<std::string> allowed_kinds;
+  bool allow_session_tags = false;
 
   // Templates, for Placeholders::Expand. Empty if not set.
   std::string permissions_boundary;

@@ -1,6 +1,7 @@
 #include "provider/backends/aws/rules/guardrails.h"
 
 #include <random>
+#include <set>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
@@ -8,6 +9,7 @@
 #include "gtest/gtest.h"
 #include "provider/backends/aws/rules/document.h"
 #include "provider/backends/aws/rules/ownership.h"
+#include "provider/backends/aws/rules/templates.h"
 
 namespace frugal::iam {
 namespace {
@@ -78,6 +80,50 @@ TEST(GuardrailsTest, ChecksTrust) {
   }
 }
 
+TEST(GuardrailsTest, APatternAdmitsOnlyItsOwnTypeOfPrincipal) {
+  const Guardrails rails = *Guardrails::Parse(json::parse(R"({"allowedTrustPrincipals": [
+      "*.amazonaws.com", "regex:.*[.]aws", "arn:*:iam::${account}:*", "accounts.google.com",
+      "arn:aws:iam::333333333333:saml-provider/*"]})"));
+  constexpr const char* kRule = "allowedTrustPrincipals";
+  const std::pair<const char*, const char*> kCases[] = {
+      {R"({"Service":"ec2.amazonaws.com"})", ""},
+      {R"({"AWS":"arn:aws:iam::111111111111:role/a"})", ""},
+      {R"({"Federated":["accounts.google.com","arn:aws:iam::333333333333:saml-provider/a"]})", ""},
+      {R"({"AWS":"arn:aws:iam::222222222222:role/x.amazonaws.com"})", kRule},
+      {R"({"AWS":"arn:aws:iam::222222222222:role/x.aws"})", kRule},
+      {R"({"AWS":"arn:aws:iam::222222222222:role/:iam::111111111111:/x"})", kRule},
+      {R"({"Federated":"cognito-identity.amazonaws.com"})", kRule},
+      {R"({"Federated":"arn:aws:iam::111111111111:oidc-provider/cluster"})", kRule},
+      {R"({"Service":"ec2.amazonaws.com"},"Action":"STS:Tag*")", "allowSessionTags"},
+      {R"({"Service":"ec2.amazonaws.com"},"NotAction":"s3:*")", "allowSessionTags"},
+      {R"({"Service":"pods.eks.amazonaws.com"},"Action":"sts:TagSession")", ""},
+  };
+  for (const auto& [principal, rule] : kCases) {
+    SCOPED_TRACE(principal);
+    ExpectRule(rails.CheckTrust(Allow(absl::StrCat(R"("Principal":)", principal)), kPlace), rule);
+  }
+}
+
+TEST(GuardrailsTest, ATemplateThatPassesGivesNoTwoNamespacesOneName) {
+  const std::vector<std::string> namespaces = {"a", "b", "a-b", "ab", "b-a"};
+  const std::vector<std::string> names = {"a", "b", "ba", "a-b", "b-a", "a.b", "b.a", "b-b"};
+  int passed = 0;
+  for (const std::string_view between : {"", "-", ".", "_", "-${account}-", "-.", "b"}) {
+    for (const std::string& text : {absl::StrCat("k8s-${namespace}", between, "${name}"),
+                                    absl::StrCat("${name}", between, "${namespace}")}) {
+      if (!CheckNameTemplate(text).ok()) continue;
+      ++passed;
+      std::set<std::string> made;
+      for (const std::string& ns : namespaces) {
+        for (const std::string& name : names)
+          made.insert(Placeholders{.ns = ns, .name = name}.Expand(text));
+      }
+      EXPECT_EQ(made.size(), namespaces.size() * names.size()) << text;
+    }
+  }
+  EXPECT_EQ(passed, 6);
+}
+
 TEST(GuardrailsTest, AnAllowListThatIsLeftOutAllowsNothing) {
   const Guardrails none = *Guardrails::Parse(json::object());
   ExpectRule(none.CheckPermissions(Allow(R"("Action":"s3:GetObject")"), kPlace), "allowedActions");
@@ -94,6 +140,14 @@ TEST(GuardrailsTest, RefusesARuleThatWouldNotDoWhatItSays) {
       {R"({"allowedActions":["regex:s3:["]})", "allowedActions: \"s3:[\" is not valid RE2"},
       {R"({"roleNameTemplate":"k8s-{{ .Name }}"})", "unknown placeholder"},
       {R"({"defaultTrustPolicy":"{}"})", "defaultTrustPolicy"},
+      {R"({"forbiddenResources":["arn:aws:dynamodb:*::*"]})", "has no account"},
+      {R"({"forbiddenResources":["arn:aws:sqs::*:*"]})", "has no region"},
+      {R"({"forbiddenResources":["arn::s3:::audit"]})", "has no partition"},
+      {R"({"permissionsBoundary":"arn:aws:iam:::policy/b"})", "Flux"},
+      {R"({"roleNameTemplate":"k8s-."})", "no placeholder"},
+      {R"({"defaultTags":{"team":""}})", "empty"},
+      {R"({"allowedManagedPolicies":["arn:aws:iam::*:policy/${namespace}-*"]})",
+       "other namespaces"},
   };
   for (const auto& [spec, message] : kCases) {
     EXPECT_THAT(Guardrails::Parse(json::parse(spec)).status().message(), HasSubstr(message));

@@ -11,7 +11,7 @@
 namespace frugal::iam {
 
 // A collection that spans the account, so its Scope is empty. One action lists it, and where that
-// is denied its items are read singly.
+// fails its items are read singly.
 class AccountSource : public observe::Source {
  public:
   struct Query {
@@ -43,11 +43,30 @@ class AccountSource : public observe::Source {
   Query query_;
 };
 
+// For what no listing has, such as some kinds' tags. A poll reads about ten items, in turn.
+class RotatingSource : public AccountSource {
+ public:
+  explicit RotatingSource(std::string_view name) : AccountSource(name, 1, {}) {}
+
+  absl::StatusOr<observe::PointRead> ReadOne(observe::Api& api, const observe::Scope& scope,
+                                             const observe::Key& key, std::string_view etag,
+                                             observe::Purpose purpose) const final;
+};
+
+// The one instance of a source.
+template <typename SourceType>
+const AccountSource& The() {
+  static const AccountSource& source = *new SourceType();
+  return source;
+}
+
 // The object under `key` of what `action` returns. Empty for NoSuchEntity.
 absl::StatusOr<std::optional<json::object>> FetchOne(Api& api, std::string_view action,
                                                      const Form& form, std::string_view key);
 
 // A list of Key and Value as an object, sorted.
 json::object TagsOf(JsonView list);
+// A list of strings, or one member of each of a list of objects, sorted.
+json::array SortedTexts(JsonView list, std::string_view member = "");
 
 }  // namespace frugal::iam

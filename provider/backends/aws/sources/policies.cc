@@ -44,27 +44,9 @@ class Documents : public AccountSource {
   }
 };
 
-class Summaries : public AccountSource {
+class Summaries : public RotatingSource {
  public:
-  Summaries() : AccountSource("iam_policy_summaries", 1, {}) {}
-
-  // The ETag only says that the last read still stands: a write drops it.
-  absl::StatusOr<observe::PointRead> ReadOne(observe::Api& api, const observe::Scope& scope,
-                                             const observe::Key& key, std::string_view etag,
-                                             observe::Purpose purpose) const override {
-    Ledger& ledger = static_cast<Api&>(api).ledger();
-    if (purpose == observe::Purpose::kPoll && !etag.empty() && !ledger.IsTurnOf(key.name)) {
-      return observe::PointRead{.unchanged = true};
-    }
-    ASSIGN_OR_RETURN(observe::PointRead read,
-                     AccountSource::ReadOne(api, scope, key, etag, purpose));
-    if (read.item) {
-      read.etag = "read";
-    } else {
-      ledger.ForgetPolicy(key.name);
-    }
-    return read;
-  }
+  Summaries() : RotatingSource("iam_policy_summaries") {}
 
  private:
   absl::StatusOr<std::optional<json::object>> Fetch(Api& api,
@@ -84,14 +66,8 @@ class Summaries : public AccountSource {
 
 }  // namespace
 
-const AccountSource& PolicyDocuments() {
-  static const AccountSource& source = *new Documents();
-  return source;
-}
+const AccountSource& PolicyDocuments() { return The<Documents>(); }
 
-const AccountSource& PolicySummaries() {
-  static const AccountSource& source = *new Summaries();
-  return source;
-}
+const AccountSource& PolicySummaries() { return The<Summaries>(); }
 
 }  // namespace frugal::iam

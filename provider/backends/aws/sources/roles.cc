@@ -1,7 +1,6 @@
 #include "provider/backends/aws/sources/roles.h"
 
 #include <map>
-#include <set>
 
 #include "absl/strings/numbers.h"
 #include "provider/backends/aws/rules/document.h"
@@ -64,9 +63,7 @@ class Details : public RoleListing {
                                                     const std::string& name) const override {
     ASSIGN_OR_RETURN(std::optional<json::object> role, RoleListing::Fetch(api, name));
     if (!role) return role;
-    const absl::Status status = AddPolicies(api, name, *role);
-    if (absl::IsNotFound(status)) return std::nullopt;
-    RETURN_IF_ERROR(status);
+    RETURN_IF_ERROR(AddPolicies(api, name, *role));
     return role;
   }
 
@@ -100,26 +97,17 @@ class Details : public RoleListing {
     }
     if (!policies.empty()) fields["inlinePolicy"] = std::move(policies);
 
-    std::set<std::string_view> arns;
-    for (const JsonView policy : role["AttachedManagedPolicies"].array()) {
-      arns.insert(policy["PolicyArn"].text());
-    }
-    if (!arns.empty()) fields["managedPolicyArns"] = json::array(arns.begin(), arns.end());
+    json::array arns = SortedTexts(role["AttachedManagedPolicies"], "PolicyArn");
+    if (!arns.empty()) fields["managedPolicyArns"] = std::move(arns);
     return record;
   }
 };
 
 }  // namespace
 
-const AccountSource& RoleSummaries() {
-  static const AccountSource& source = *new Summaries();
-  return source;
-}
+const AccountSource& RoleSummaries() { return The<Summaries>(); }
 
-const AccountSource& RoleDetails() {
-  static const AccountSource& source = *new Details();
-  return source;
-}
+const AccountSource& RoleDetails() { return The<Details>(); }
 
 const AccountSource& RoleGuards() {
   static const AccountSource& source = *new RoleListing("iam_role_guards", 1, {});
@@ -137,9 +125,10 @@ json::object JoinRole(const observe::Record& summary, const observe::Record& det
   return fields;
 }
 
-absl::StatusOr<std::string> BoundaryOf(observe::Reader& reader, const observe::Record& details) {
+absl::StatusOr<std::string> BoundaryOf(observe::Reader& reader, const AccountSource& guards,
+                                       const observe::Record& details) {
   if (const JsonView listed = JsonView(details.fields)["permissionsBoundary"]) return listed.id();
-  ASSIGN_OR_RETURN(const auto role, reader.Find(RoleGuards(), {}, {.name = details.name}));
+  ASSIGN_OR_RETURN(const auto role, reader.Find(guards, {}, {.name = details.name}));
   return role ? JsonView(role->fields)["permissionsBoundary"].id() : "";
 }
 

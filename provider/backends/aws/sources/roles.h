@@ -19,8 +19,9 @@ const AccountSource& RoleGuards();
 // The fields of a Role's `atProvider` that IAM holds, from one role's two records.
 json::object JoinRole(const observe::Record& summary, const observe::Record& details);
 
-// The role's permissions boundary. Listings have been known to leave it out, so this checks a
-// missing one with GetRole.
-absl::StatusOr<std::string> BoundaryOf(observe::Reader& reader, const observe::Record& details);
+// A role's or user's permissions boundary. Listings have been known to leave it out, so this checks
+// a missing one with `guards`.
+absl::StatusOr<std::string> BoundaryOf(observe::Reader& reader, const AccountSource& guards,
+                                       const observe::Record& details);
 
 }  // namespace frugal::iam

@@ -1,0 +1,398 @@
+# Written by ./dev generate from apis/. Do not edit.
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: grouppolicyattachments.iam.frugal.crossplane.io
+spec:
+  group: iam.frugal.crossplane.io
+  names:
+    kind: GroupPolicyAttachment
+    listKind: GroupPolicyAttachmentList
+    plural: grouppolicyattachments
+    singular: grouppolicyattachment
+    categories: [crossplane, managed, frugal, iam]
+  scope: Namespaced
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      additionalPrinterColumns:
+        - name: SYNCED
+          type: string
+          jsonPath: .status.conditions[?(@.type=='Synced')].status
+        - name: READY
+          type: string
+          jsonPath: .status.conditions[?(@.type=='Ready')].status
+        - name: EXTERNAL-NAME
+          type: string
+          jsonPath: .metadata.annotations.crossplane\.io/external-name
+        - name: GROUP
+          type: string
+          jsonPath: .spec.forProvider.group
+          priority: 1
+        - name: POLICY
+          type: string
+          jsonPath: .spec.forProvider.policyArn
+          priority: 1
+        - name: AGE
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      subresources:
+        status: {}
+      schema:
+        openAPIV3Schema:
+          description: A managed policy's attachment to a group.
+          type: object
+          required: [spec]
+          properties:
+            apiVersion:
+              type: string
+            kind:
+              type: string
+            metadata:
+              type: object
+            spec:
+              description: What the resource should be, and how to manage it.
+              type: object
+              required: [forProvider]
+              properties:
+                providerConfigRef:
+                  description: The configuration that gives the credentials.
+                  type: object
+                  default:
+                    kind: ClusterProviderConfig
+                    name: default
+                  required: [kind, name]
+                  properties:
+                    kind:
+                      type: string
+                      enum: [ProviderConfig, ClusterProviderConfig]
+                    name:
+                      type: string
+                      minLength: 1
+                managementPolicies:
+                  description: What the provider may do. Without Delete, the external resource is kept.
+                  type: array
+                  default: ["*"]
+                  maxItems: 16
+                  items:
+                    type: string
+                    enum: [Observe, Create, Update, Delete, LateInitialize, "*"]
+                  x-kubernetes-validations:
+                    - rule: "self.all(p, p == '*') || !('*' in self) && 'Observe' in self && ('Create' in self || !('Delete' in self) || !('Update' in self || 'LateInitialize' in self))"
+                      message: use ['*'] alone, or a list with Observe; Delete beside Update or LateInitialize also needs Create
+                writeConnectionSecretToRef:
+                  description: A Secret in this namespace that receives the connection details.
+                  type: object
+                  required: [name]
+                  properties:
+                    name:
+                      type: string
+                      minLength: 1
+                forProvider:
+                  description: The desired state. Only the fields that are set are enforced.
+                  type: object
+                  properties:
+                    group:
+                      description: The group's name.
+                      type: string
+                      pattern: ^[\w+=,.@-]+$
+                      maxLength: 128
+                    groupRef:
+                      description: Names the Group that gives `group`.
+                      type: object
+                      required: [name]
+                      properties:
+                        name:
+                          description: The object's name.
+                          type: string
+                          minLength: 1
+                        namespace:
+                          description: Where to look. The default is this namespace.
+                          type: string
+                        policy:
+                          description: How the reference is resolved.
+                          type: object
+                          properties:
+                            resolution:
+                              description: Optional forgives a target that is missing.
+                              type: string
+                              enum: [Required, Optional]
+                              default: Required
+                            resolve:
+                              description: Always follows the target even once the field has a value.
+                              type: string
+                              enum: [Always, IfNotPresent]
+                    groupSelector:
+                      description: Selects the Group that gives `group`.
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that the object must have.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchControllerRef:
+                          description: Matches only objects with the same controller as this one.
+                          type: boolean
+                        namespace:
+                          description: Where to look. The default is this namespace.
+                          type: string
+                        policy:
+                          description: How the reference is resolved.
+                          type: object
+                          properties:
+                            resolution:
+                              description: Optional forgives a target that is missing.
+                              type: string
+                              enum: [Required, Optional]
+                              default: Required
+                            resolve:
+                              description: Always follows the target even once the field has a value.
+                              type: string
+                              enum: [Always, IfNotPresent]
+                    policyArn:
+                      description: The managed policy's ARN.
+                      type: string
+                      pattern: ^arn:aws[a-z-]*:iam::(aws|[0-9]{12}):policy/[!-~]+$
+                      maxLength: 2048
+                    policyArnRef:
+                      description: Names the Policy that gives `policyArn`.
+                      type: object
+                      required: [name]
+                      properties:
+                        name:
+                          description: The object's name.
+                          type: string
+                          minLength: 1
+                        namespace:
+                          description: Where to look. The default is this namespace.
+                          type: string
+                        policy:
+                          description: How the reference is resolved.
+                          type: object
+                          properties:
+                            resolution:
+                              description: Optional forgives a target that is missing.
+                              type: string
+                              enum: [Required, Optional]
+                              default: Required
+                            resolve:
+                              description: Always follows the target even once the field has a value.
+                              type: string
+                              enum: [Always, IfNotPresent]
+                    policyArnSelector:
+                      description: Selects the Policy that gives `policyArn`.
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that the object must have.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchControllerRef:
+                          description: Matches only objects with the same controller as this one.
+                          type: boolean
+                        namespace:
+                          description: Where to look. The default is this namespace.
+                          type: string
+                        policy:
+                          description: How the reference is resolved.
+                          type: object
+                          properties:
+                            resolution:
+                              description: Optional forgives a target that is missing.
+                              type: string
+                              enum: [Required, Optional]
+                              default: Required
+                            resolve:
+                              description: Always follows the target even once the field has a value.
+                              type: string
+                              enum: [Always, IfNotPresent]
+                initProvider:
+                  description: Values used at creation and not enforced afterwards.
+                  type: object
+                  properties:
+                    group:
+                      description: The group's name.
+                      type: string
+                      pattern: ^[\w+=,.@-]+$
+                      maxLength: 128
+                    groupRef:
+                      description: Names the Group that gives `group`.
+                      type: object
+                      required: [name]
+                      properties:
+                        name:
+                          description: The object's name.
+                          type: string
+                          minLength: 1
+                        namespace:
+                          description: Where to look. The default is this namespace.
+                          type: string
+                        policy:
+                          description: How the reference is resolved.
+                          type: object
+                          properties:
+                            resolution:
+                              description: Optional forgives a target that is missing.
+                              type: string
+                              enum: [Required, Optional]
+                              default: Required
+                            resolve:
+                              description: Always follows the target even once the field has a value.
+                              type: string
+                              enum: [Always, IfNotPresent]
+                    groupSelector:
+                      description: Selects the Group that gives `group`.
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that the object must have.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchControllerRef:
+                          description: Matches only objects with the same controller as this one.
+                          type: boolean
+                        namespace:
+                          description: Where to look. The default is this namespace.
+                          type: string
+                        policy:
+                          description: How the reference is resolved.
+                          type: object
+                          properties:
+                            resolution:
+                              description: Optional forgives a target that is missing.
+                              type: string
+                              enum: [Required, Optional]
+                              default: Required
+                            resolve:
+                              description: Always follows the target even once the field has a value.
+                              type: string
+                              enum: [Always, IfNotPresent]
+                    policyArn:
+                      description: The managed policy's ARN.
+                      type: string
+                      pattern: ^arn:aws[a-z-]*:iam::(aws|[0-9]{12}):policy/[!-~]+$
+                      maxLength: 2048
+                    policyArnRef:
+                      description: Names the Policy that gives `policyArn`.
+                      type: object
+                      required: [name]
+                      properties:
+                        name:
+                          description: The object's name.
+                          type: string
+                          minLength: 1
+                        namespace:
+                          description: Where to look. The default is this namespace.
+                          type: string
+                        policy:
+                          description: How the reference is resolved.
+                          type: object
+                          properties:
+                            resolution:
+                              description: Optional forgives a target that is missing.
+                              type: string
+                              enum: [Required, Optional]
+                              default: Required
+                            resolve:
+                              description: Always follows the target even once the field has a value.
+                              type: string
+                              enum: [Always, IfNotPresent]
+                    policyArnSelector:
+                      description: Selects the Policy that gives `policyArn`.
+                      type: object
+                      properties:
+                        matchLabels:
+                          description: Labels that the object must have.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        matchControllerRef:
+                          description: Matches only objects with the same controller as this one.
+                          type: boolean
+                        namespace:
+                          description: Where to look. The default is this namespace.
+                          type: string
+                        policy:
+                          description: How the reference is resolved.
+                          type: object
+                          properties:
+                            resolution:
+                              description: Optional forgives a target that is missing.
+                              type: string
+                              enum: [Required, Optional]
+                              default: Required
+                            resolve:
+                              description: Always follows the target even once the field has a value.
+                              type: string
+                              enum: [Always, IfNotPresent]
+              x-kubernetes-validations:
+                - rule: "!self.managementPolicies.exists(p, p in ['*', 'Create', 'Update']) || has(self.forProvider.group) || has(self.forProvider.groupRef) || has(self.forProvider.groupSelector) || has(self.initProvider) && (has(self.initProvider.group) || has(self.initProvider.groupRef) || has(self.initProvider.groupSelector))"
+                  message: spec.forProvider.group is required; set it, groupRef or groupSelector
+                - rule: "!self.managementPolicies.exists(p, p in ['*', 'Create', 'Update']) || has(self.forProvider.policyArn) || has(self.forProvider.policyArnRef) || has(self.forProvider.policyArnSelector) || has(self.initProvider) && (has(self.initProvider.policyArn) || has(self.initProvider.policyArnRef) || has(self.initProvider.policyArnSelector))"
+                  message: spec.forProvider.policyArn is required; set it, policyArnRef or policyArnSelector
+            status:
+              description: What the provider last saw and did.
+              type: object
+              properties:
+                observedGeneration:
+                  description: The metadata.generation that this status describes.
+                  type: integer
+                  format: int64
+                lastHandledReconcileAt:
+                  description: The last crossplane.io/reconcile-requested-at value that was acted on.
+                  type: string
+                boundTo:
+                  description: The provider's copy of the annotations that tie this object to its resource.
+                  type: object
+                  properties:
+                    id:
+                      type: string
+                    record:
+                      type: string
+                conditions:
+                  description: The object's conditions.
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys: [type]
+                  items:
+                    type: object
+                    required: [type, status, reason, lastTransitionTime]
+                    properties:
+                      type:
+                        description: What the condition is about.
+                        type: string
+                      status:
+                        description: True, False or Unknown.
+                        type: string
+                      reason:
+                        description: Why, in one word.
+                        type: string
+                      message:
+                        description: The cause and the remedy.
+                        type: string
+                      lastTransitionTime:
+                        description: When the condition last changed.
+                        type: string
+                        format: date-time
+                      observedGeneration:
+                        description: The metadata.generation that the condition describes.
+                        type: integer
+                        format: int64
+                atProvider:
+                  description: The state as last observed.
+                  type: object
+                  properties:
+                    group:
+                      description: The group's name.
+                      type: string
+                    policyArn:
+                      description: The managed policy's ARN.
+                      type: string
+                    id:
+                      description: The external name, as last observed.
+                      type: string
