@@ -5,6 +5,7 @@ import { createServer, type IncomingHttpHeaders, request } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { listenOnLoopback } from "../harness/program.ts";
+import { type Buckets, Gaps } from "./gaps.ts";
 import type { Moto } from "./moto.ts";
 import { rewriteAsIam } from "./rewrite.ts";
 import { mapDocuments, members } from "./xml.ts";
@@ -39,11 +40,22 @@ export function refusal(status: number, code: string, message = code): Reply {
   };
 }
 
+/** A denial in AWS's words. `needed` may be another action than the one that was called. */
+export function denial(needed: string, resource: string): Reply {
+  const who = `arn:aws:sts::111111111111:assumed-role/provider/${randomUUID()}`;
+  const why = `because no identity-based policy allows the ${needed} action`;
+  return refusal(
+    403,
+    "AccessDenied",
+    `User: ${who} is not authorized to perform: ${needed} on resource: ${resource} ${why}`,
+  );
+}
+
 /** The element that holds the members of a listing that this layer pages. */
 function pagedList({ Action, "Filter.member.1": filter }: Params): string | undefined {
   if (Action === "ListRoles") return "Roles";
   if (Action !== "GetAccountAuthorizationDetails") return undefined;
-  return filter === "Role" ? "RoleDetailList" : "Policies";
+  return /^(Role|User|Group)$/.test(filter) ? `${filter}DetailList` : "Policies";
 }
 
 export class Account {
@@ -63,10 +75,15 @@ export class Account {
   verbatim = false;
   /** Answers in moto's place if it returns a reply: throttling, denials and other faults. */
   intercept: (request: LoggedRequest) => Reply | undefined = () => undefined;
+  /** Throttles whatever finds its bucket empty. */
+  buckets: Buckets | undefined;
+  /** Runs after each write that comes to `url`, before it is answered. */
+  afterWrite: () => Promise<void> = async () => {};
   /** Changes moto's answer. */
   edit: (action: string, body: string) => string = (_, body) => body;
 
   readonly #moto: Moto;
+  readonly #gaps = new Gaps();
   #last: Promise<unknown> = Promise.resolve();
   // moto is slow, and only a write changes its answers.
   readonly #cache = new Map<string, Promise<Reply>>();
@@ -118,6 +135,8 @@ export class Account {
     if (this.latencyMs > 0) await sleep(this.latencyMs);
     const intercepted = this.intercept(logged);
     if (intercepted) return intercepted;
+    if (this.buckets?.take(action, logged.at) === false)
+      return refusal(400, "Throttling", "Rate exceeded");
     if (this.verbatim) return this.#send(headers, body);
 
     const list = pagedList(params);
@@ -125,6 +144,7 @@ export class Account {
     if (isLogin(action)) reply = await this.#send(headers, body);
     else if (list) reply = await this.#page(params, list, Number(marker));
     else reply = await this.#iam(params);
+    if (write) await this.afterWrite();
     return { ...reply, body: this.edit(action, mapDocuments(reply.body, rewriteAsIam)) };
   }
 
@@ -141,7 +161,11 @@ export class Account {
     return { status: 200, body: `<${response}><${result}>${page}</${result}></${response}>` };
   }
 
-  async #iam(params: Params): Promise<Reply> {
+  #iam(params: Params): Promise<Reply> {
+    return this.#gaps.handle(params, (each) => this.#cached(each));
+  }
+
+  async #cached(params: Params): Promise<Reply> {
     const body = new URLSearchParams(Object.entries(params).sort()).toString();
     const send = (): Promise<Reply> =>
       this.#send(

@@ -9,7 +9,7 @@ import type { Tenant } from "../harness/tenant.ts";
 import { seedAccount, seedOrganization } from "./cli/estates.ts";
 import { actions, environmentOf, folderOf, frugal, plan } from "./cli/run.ts";
 import { NO_POLLS, worldTests } from "./github/world.ts";
-import { World as IamWorld } from "./iam/world.ts";
+import { allow, World as IamWorld } from "./iam/world.ts";
 
 const moto = Moto.start();
 const stage = new Stage({ crds: [...crds("github"), ...crds("iam")] });
@@ -127,10 +127,21 @@ items:
       const { status, stdout, stderr } = await frugal(["import", "iam", ...placed(world)], env);
       assert.equal(status, 0, stderr);
       assert.match(stdout, /policyArnRef:/);
+      assert.match(stdout, /policy: \|\n +\{\n.*\n +"Statement": \[\n/);
+      assert.match(stderr, /left out service-linked roles.*AWSServiceRoleForSupport/s);
+      assert.match(stderr, /left out inline policies of users.*Ann\/own/s);
+      const linked = await frugal(["import", "iam", "--kind", "ServiceLinkedRole"], env);
+      assert.match(linked.stdout, /awsServiceName: support.amazonaws.com/);
       const { errors, changes, summary } = await plan(env, stdout);
-      assert.deepEqual([errors, changes, summary.unchanged], [[], [], 4]);
+      assert.deepEqual([errors, changes, summary.unchanged], [[], [], 11]);
       const managed = await plan(env, (await frugal(["import", "iam", "--manage"], env)).stdout);
-      assert.deepEqual(actions(managed).sort(), ["update Policy read", "update Role app-role"]);
+      assert.deepEqual(actions(managed).sort(), [
+        "update InstanceProfile nodes",
+        "update OpenIDConnectProvider issuer-example-com",
+        "update Policy read",
+        "update Role app-role",
+        "update User ann",
+      ]);
       for (const { path } of managed.changes.flatMap(({ fields }) => fields)) {
         assert.match(path, /^tagsAll\.frugal\.crossplane\.io/, "only the ownership tags are added");
       }
@@ -138,6 +149,19 @@ items:
       const config = { ...world.config, spec: { ...world.config.spec, endpoint: world.aws.url } };
       const redirected = await plan(keys, `${stdout}---\n${JSON.stringify(config)}`);
       assert.match(redirected.errors.join(), /spec.endpoint would send your credentials/);
+      const secret = {
+        ...world.secret,
+        stringData: { credentials: "role_arn = a\ncredential_source = Environment" },
+      };
+      const borrowed = await plan(
+        keys,
+        [stdout, JSON.stringify(config), JSON.stringify(secret)].join("\n---\n"),
+      );
+      assert.match(borrowed.errors.join(), /spec.endpoint would send your credentials/);
+
+      const policy = allow("s3:GetObject", `arn:aws:s3:::${"a".repeat(6144)}`);
+      const long = await plan(env, JSON.stringify(world.manifest("Policy", "long", { policy })));
+      assert.match(long.errors.join(), /IAM takes 6144/);
 
       for (const object of await apply(stdout)) await world.ready(object);
       assert.deepEqual(world.externalWrites(), []);

@@ -6,6 +6,9 @@ import { globSync, readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, it } from "node:test";
 import { parse } from "yaml";
+import { Account } from "../aws/account.ts";
+import { Moto } from "../aws/moto.ts";
+import { parseDocument, texts } from "../aws/xml.ts";
 import { serveChangeLog } from "../crossplane/change-log.ts";
 import { ControlPlane, hasConditions, NAMESPACE, run } from "../crossplane/control-plane.ts";
 import { enterPrivateNetwork } from "../crossplane/isolation.ts";
@@ -16,6 +19,7 @@ import { condition, externalName, isReady } from "../harness/objects.ts";
 import { example, load, ROOT } from "../harness/paths.ts";
 import { eventually } from "../harness/wait.ts";
 import { AMPLE_QUOTA, credentialsFor } from "./github/world.ts";
+import { CREDENTIALS } from "./iam/world.ts";
 
 enterPrivateNetwork(() => ({
   FRUGAL_CROSSPLANE: execFileSync(join(ROOT, "test/crossplane/build.sh"), {
@@ -258,24 +262,77 @@ step("at rest, Crossplane's applies and late initialization do not fight", async
   assert.deepEqual(writes(), []);
 });
 
-step("an upgrade keeps every object, and writes nothing to GitHub", async () => {
-  const summary = async () =>
-    (await managed()).map((each) => [each.metadata.uid, externalName(each), isReady(each)]);
-  const [before, old] = [await summary(), deployment];
-  const next = provider.spec.package.replace("v0.1.0", "v0.1.1");
-  await run("crane", ["mutate", provider.spec.package, "--label=release=2", `--tag=${next}`], {
-    HOME: cluster.folder,
+step("a Composition gives a repository keyless deploys", async (context) => {
+  const moto = await Moto.start();
+  const aws = await Account.start(moto);
+  context.after(() => Promise.all([aws.stop(), moto.stop()]));
+  const [policy] = load(example("runtime/activation-policy.yaml"));
+  const activate = [
+    `actionsvariables.${GROUP}`,
+    ...["roles", "openidconnectproviders"].map((plural) => `${plural}.iam.frugal.crossplane.io`),
+  ];
+  await kube.create({ ...policy, metadata: { name: "keyless" }, spec: { activate } });
+  await kube.create({ apiVersion: "v1", kind: "Namespace", metadata: { name: "platform" } });
+  const [account] = load(example("iam/providerconfig.yaml"));
+  const { name, namespace } = account.spec.credentials.secretRef;
+  await kube.create({ ...secret(name, namespace), stringData: { credentials: CREDENTIALS } });
+  await kube.create({ ...account, spec: { ...account.spec, endpoint: aws.url } });
+  const repository = github.org.addRepository("payments");
+
+  const [issuer] = load(example("keyless-deploys/issuer.yaml"));
+  const [access] = load(example("keyless-deploys/deployaccess.yaml"));
+  await kube.createAll(load(example("keyless-deploys/definition.yaml")));
+  await kube.createAll(load(example("keyless-deploys/composition.yaml")));
+  await eventually(() => kube.apply(issuer));
+  await kube.until(issuer, isReady);
+  await eventually(() => kube.apply(access));
+  await kube.until(access, isReady);
+
+  const role = await aws.call("GetRole", { RoleName: access.metadata.name });
+  assert.equal(repository.actions.variables.get("AWS_ROLE_ARN").value, texts(role, "Arn")[0]);
+  const [{ Principal, Condition }] = parseDocument(
+    texts(role, "AssumeRolePolicyDocument")[0],
+  ).Statement;
+  assert.equal(Principal.Federated, externalName(await kube.get(issuer)));
+  assert.deepEqual([Condition.StringEquals["token.actions.githubusercontent.com:sub"]].flat(), [
+    "repo:acme/payments:ref:refs/heads/main",
+  ]);
+
+  await remove(access);
+  await eventually(async () => {
+    assert.equal(await aws.call("GetRole", { RoleName: access.metadata.name }), undefined);
+    assert.equal(repository.actions.variables.get("AWS_ROLE_ARN"), undefined);
   });
-  await kube.patch(provider, { spec: { package: next } });
-  await kube.gone(old);
-  await retire(pods.pop());
-  await rollOut(({ template }) => template.spec.containers[0].image === next);
-  assert.notEqual(deployment.metadata.name, old.metadata.name);
-  await kube.until(provider, hasConditions("Installed", "Healthy"));
-  await polls(2);
-  assert.deepEqual(await summary(), before);
-  assert.deepEqual(writes(), []);
+  assert.match(await aws.call("ListOpenIDConnectProviders"), /githubusercontent/);
+  await remove(issuer);
+  repository.delete();
+  github.requests.length = 0;
 });
+
+step(
+  "an upgrade keeps every object and the service account, and writes nothing to GitHub",
+  async () => {
+    const named = ({ template }) => template.spec.serviceAccountName === "provider-frugal";
+    await useRuntimeConfig(example("runtime/aws.yaml"), named);
+    const summary = async () =>
+      (await managed()).map((each) => [each.metadata.uid, externalName(each), isReady(each)]);
+    const [before, old] = [await summary(), deployment];
+    const next = provider.spec.package.replace("v0.1.0", "v0.1.1");
+    await run("crane", ["mutate", provider.spec.package, "--label=release=2", `--tag=${next}`], {
+      HOME: cluster.folder,
+    });
+    await kube.patch(provider, { spec: { package: next } });
+    await kube.gone(old);
+    await retire(pods.pop());
+    await rollOut(({ template }) => template.spec.containers[0].image === next);
+    assert.notEqual(deployment.metadata.name, old.metadata.name);
+    assert.ok(named(deployment.spec));
+    await kube.until(provider, hasConditions("Installed", "Healthy"));
+    await polls(2);
+    assert.deepEqual(await summary(), before);
+    assert.deepEqual(writes(), []);
+  },
+);
 
 step("a DeploymentRuntimeConfig sets flags", async () => {
   await useRuntimeConfig(example("runtime/flags.yaml"), hasArgument("--poll"));

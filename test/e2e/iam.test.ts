@@ -10,31 +10,41 @@ import { Stage } from "../harness/stage.ts";
 import { credentials } from "./iam/credentials.suite.ts";
 import { examples } from "./iam/examples.suite.ts";
 import { faults } from "./iam/faults.suite.ts";
-import { adoptFleet, costAtRest, seedFleet } from "./iam/fleet.ts";
+import { adoptFleet, adoptPeople, costAtRest, seedFleet } from "./iam/fleet.ts";
 import { guards } from "./iam/guardrails.suite.ts";
 import { kinds } from "./iam/kinds.suite.ts";
 import { leastPolicy } from "./iam/least-policy.ts";
 import { ownership } from "./iam/ownership.suite.ts";
+import { tenants } from "./iam/tenant-property.suite.ts";
 import { allow, CREDENTIALS, trust, World, worldTests } from "./iam/world.ts";
 
-const podIdentityAgent = createServer((_, response) => {
+// The Pod Identity agent at the root, and the instance metadata service under /latest.
+const agents = createServer(({ method, url, headers }, response) => {
   const Expiration = new Date(Date.now() + 3_600_000).toISOString();
-  response.end(
-    JSON.stringify({ AccessKeyId: "ASIAPOD", SecretAccessKey: "s", Token: "t", Expiration }),
-  );
+  const keys = (AccessKeyId) =>
+    JSON.stringify({ AccessKeyId, SecretAccessKey: "s", Token: "t", Expiration });
+  if (url === "/") return response.end(keys("ASIAPOD"));
+  if (method === "PUT" && headers["x-aws-ec2-metadata-token-ttl-seconds"])
+    return response.end("session");
+  if (headers["x-aws-ec2-metadata-token"] !== "session") return response.writeHead(401).end();
+  response.end(url.endsWith("/security-credentials/node@eks") ? keys("ASIANODE") : "node@eks");
 });
-const port = await listenOnLoopback(podIdentityAgent.unref());
+const agentsUrl = `http://127.0.0.1:${await listenOnLoopback(agents.unref())}/`;
 
 const moto = Moto.start();
 const stage = new Stage({
   crds: crds("iam"),
   flags: { debug: true },
-  env: { AWS_ROLE_ARN: "", AWS_CONTAINER_CREDENTIALS_FULL_URI: `http://127.0.0.1:${port}/` },
+  env: {
+    AWS_ROLE_ARN: "",
+    AWS_CONTAINER_CREDENTIALS_FULL_URI: agentsUrl,
+    AWS_EC2_METADATA_SERVICE_ENDPOINT: agentsUrl,
+  },
 });
 after(async () => (await moto).stop());
 
 describe("IAM", { concurrency: 16 }, () => {
-  const suites = { faults, kinds, guards, examples, ownership, credentials };
+  const suites = { faults, kinds, guards, examples, ownership, credentials, tenants };
   for (const [name, suite] of Object.entries(suites)) suite(worldTests(stage, moto, name));
 });
 
@@ -75,22 +85,26 @@ it("signs every request, and needs no more than the documented policy", async ()
   });
 });
 
-// A tenth of the account in test/bench/workloads.ts, with pages a tenth the size.
-it("costs at most 25 calls a poll for a whole account, and no more than single reads for five roles", async () => {
+// At 10, the account has 1,000 roles, 500 users and 50 groups, in pages of 100.
+const SCALE = Number(process.env.FRUGAL_IAM_SCALE ?? 1);
+
+it("costs at most 35 calls a poll for a whole account, and no more than single reads for five roles", async (t) => {
   const world = await World.start(stage, await moto);
   await world.run(async () => {
-    world.aws.pageSize = 10;
-    const names = await seedFleet(world, 100);
+    world.aws.pageSize = 10 * SCALE;
+    const names = await seedFleet(world, 100 * SCALE);
     const steps: [string[], number][] = [
       [names.slice(-5), 5 * 4],
-      [names.slice(0, -5), 25],
+      [names.slice(0, -5), 35],
     ];
     for (const [roles, most] of steps) {
+      if (roles.length > 5) await adoptPeople(world, 50 * SCALE, 5 * SCALE);
       await adoptFleet(world, roles);
       const { polls, requests, externalWrites, kubeWrites, reconciles } = await costAtRest(
         world,
         4,
       );
+      t.diagnostic(`${requests / polls} calls a poll`);
       assert.ok(requests <= most * polls, `${requests} calls in ${polls} polls`);
       assert.deepEqual([externalWrites, kubeWrites, reconciles], [0, 0, 0]);
     }

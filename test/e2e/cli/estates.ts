@@ -57,6 +57,19 @@ export function seedOrganization({ org, state, admin }: GitHubSimulator): void {
 }
 
 export async function seedAccount(aws: Account): Promise<void> {
+  const person = { UserName: "Ann", GroupName: "staff" };
+  for (const action of ["CreateUser", "CreateGroup", "AddUserToGroup"])
+    await aws.call(action, person);
+  await aws.call("PutUserPolicy", {
+    ...person,
+    PolicyName: "own",
+    PolicyDocument: allow("s3:Get*"),
+  });
+  await aws.call("CreateInstanceProfile", { InstanceProfileName: "nodes" });
+  await aws.call("CreateOpenIDConnectProvider", {
+    Url: "https://issuer.example.com",
+    "ClientIDList.member.1": "sts",
+  });
   const RoleName = "App_Role";
   const PolicyDocument = allow("s3:GetObject");
   await aws.call("CreatePolicy", { PolicyName: "read", Path: "/team/", PolicyDocument });
@@ -67,7 +80,9 @@ export async function seedAccount(aws: Account): Promise<void> {
   });
   await aws.call("PutRolePolicy", { RoleName, PolicyName: "logs", PolicyDocument });
   const PolicyArn = `arn:aws:iam::${aws.id}:policy/team/read`;
-  await aws.call("AttachRolePolicy", { RoleName, PolicyArn });
+  for (const holder of ["Role", "User", "Group"])
+    await aws.call(`Attach${holder}Policy`, { RoleName, ...person, PolicyArn });
+  await aws.call("AddRoleToInstanceProfile", { InstanceProfileName: "nodes", RoleName });
   await aws.call("CreateRole", {
     RoleName: "AWSServiceRoleForSupport",
     Path: "/aws-service-role/support.amazonaws.com/",

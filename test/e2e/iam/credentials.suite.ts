@@ -11,7 +11,13 @@ const injected = { credentials: { source: "InjectedIdentity" } };
 export function credentials(test: Declare): void {
   const chain = [
     { roleARN: "arn:aws:iam::111111111111:role/hub" },
-    { roleARN: "arn:aws:iam::111111111111:role/spoke", externalID: "shared id" },
+    {
+      roleARN: "arn:aws:iam::111111111111:role/spoke",
+      externalID: "shared id",
+      roleSessionName: "audit",
+      tags: [{ key: "team", value: "a b" }],
+      transitiveTagKeys: ["team"],
+    },
   ];
   test("Pod Identity and a chain are used once", {
     ...injected,
@@ -22,7 +28,12 @@ export function credentials(test: Declare): void {
     const [hub, spoke, ...rest] = world.aws.requests;
     assert.deepEqual([hub.key, hub.params.RoleArn], ["ASIAPOD", chain[0].roleARN]);
     assert.equal(hub.params.RoleSessionName, `frugal.test@${world.name}`);
-    assert.equal(spoke.params.ExternalId, "shared id");
+    assert.partialDeepStrictEqual(spoke.params, {
+      ExternalId: "shared id",
+      RoleSessionName: "audit",
+      "Tags.member.1.Value": "a b",
+      "TransitiveTagKeys.member.1": "team",
+    });
     assert.equal(new Set(rest.map(({ key }) => key)).size, 1);
     assert.equal(new Set([hub.key, spoke.key, rest[0].key]).size, 3);
     assert.equal(world.count("AssumeRole"), 2);
@@ -41,6 +52,34 @@ export function credentials(test: Declare): void {
       logins().map(({ key, params }) => [key, params.WebIdentityToken]),
       [[undefined, "header.claims.signature"]],
     );
+  });
+
+  test("an instance's role is fetched with a session token", {
+    credentials: { source: "InstanceProfile" },
+  }, async (world) => {
+    await world.provision("Role", "app", { assumeRolePolicy: trust() });
+    assert.deepEqual([...new Set(world.aws.requests.map(({ key }) => key))], ["ASIANODE"]);
+  });
+
+  test("source WebIdentity takes its token from a Secret, and STS has its own endpoint", async (world) => {
+    const sts = await world.otherAccount();
+    await world.setCredentials("header.claims.signature\n");
+    const { secretRef } = world.config.spec.credentials;
+    const webIdentity = {
+      roleARN: "arn:aws:iam::111111111111:role/a",
+      tokenConfig: { source: "Secret", secretRef },
+    };
+    await world.reconfigure({
+      credentials: { source: "WebIdentity", webIdentity },
+      endpoints: { sts: sts.url },
+    });
+    await world.provision("Group", "app", {});
+    assert.equal(sts.requests[0].params.WebIdentityToken, "header.claims.signature");
+    assert.deepEqual(
+      sts.requests.map(({ action }) => action),
+      ["AssumeRoleWithWebIdentity", "GetCallerIdentity"],
+    );
+    assert.equal(world.count("CreateGroup"), 1);
   });
 
   test("a rejected key is reported without the reply, and can be replaced", async (world) => {

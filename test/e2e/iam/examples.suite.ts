@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import type { KubeObject } from "../../harness/objects.ts";
 import { example, load } from "../../harness/paths.ts";
 import { eventually } from "../../harness/wait.ts";
-import { type Declare, trust, type World } from "./world.ts";
+import { allow, type Declare, trust, type World } from "./world.ts";
 
 const ANNOTATION = "eks.amazonaws.com/role-arn";
 const ISSUER = "oidc.eks.eu-west-1.amazonaws.com/id/EXAMPLE";
@@ -10,7 +10,9 @@ const ISSUER = "oidc.eks.eu-west-1.amazonaws.com/id/EXAMPLE";
 /** Applies examples in the world's namespace, with the config's credentials and endpoint its own. */
 async function apply(world: World, config: string, ...paths: string[]): Promise<KubeObject[]> {
   const { credentials: _, ...spec } = load(config)[0].spec;
-  await world.reconfigure(spec);
+  await world.reconfigure(
+    JSON.parse(JSON.stringify(spec).replace('"platform"', `"${world.name}"`)),
+  );
   const manifests = paths.flatMap(load);
   return Promise.all(
     manifests.map(({ kind, metadata, spec }) =>
@@ -20,7 +22,15 @@ async function apply(world: World, config: string, ...paths: string[]): Promise<
 }
 
 export function examples(test: Declare): void {
-  test("the four kinds find each other, and go together", async (world) => {
+  test("a tenant cannot use the default config", async (world) => {
+    await world.reconfigure({ access: load(example("iam/providerconfig.yaml"))[0].spec.access });
+    await world.polls();
+    const policy = await world.create("Policy", "admin", { policy: allow("*", "*") });
+    await world.reports(policy, "Synced=False", /spec\.access/);
+    assert.deepEqual(world.externalWrites(), []);
+  });
+
+  test("the kinds find each other, and go together", async (world) => {
     const objects = await apply(
       world,
       example("iam/providerconfig.yaml"),
@@ -28,9 +38,14 @@ export function examples(test: Declare): void {
       example("iam/policy.yaml"),
       example("iam/rolepolicy.yaml"),
       example("iam/rolepolicyattachment.yaml"),
+      example("iam/people.yaml"),
+      example("iam/instances.yaml"),
     );
     assert.deepEqual(await world.attached("reports"), [world.policyArn("read-reports")]);
     assert.equal(await world.inline("reports", "send-notices"), "sqs:SendMessage");
+    assert.deepEqual(await world.read("GetGroup", { GroupName: "analysts" }, "UserName"), [
+      "report-bot",
+    ]);
     await Promise.all(objects.map((object) => world.remove(object)));
     assert.equal(await world.role("reports"), undefined);
     assert.equal(await world.policy("read-reports"), undefined);

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
-import { refusal } from "../../aws/account.ts";
+import { denial, refusal } from "../../aws/account.ts";
+import { Buckets } from "../../aws/gaps.ts";
 import { condition } from "../../harness/objects.ts";
 import { eventually } from "../../harness/wait.ts";
 import { allow, type Declare, document, trust } from "./world.ts";
@@ -17,12 +18,12 @@ export function faults(test: Declare): void {
     await eventually(() => assert.ok(world.count("CreateRole") >= 4));
     const times = world.aws.requests.filter(({ write }) => write).map(({ at }) => at);
     assert.ok(times[3] - times[0] > 6000, `retried at ${times}`);
-    assert.ok(world.count("ListRoles") > 8, "polls went on meanwhile");
+    assert.ok(world.count("GetRole") > 8, "polls went on meanwhile");
   });
 
-  test("throttling pauses the account, and a new principal is waited for", async (world) => {
+  test("throttled calls are sent again, and a new principal is waited for", async (world) => {
     const refusals = new Map([
-      ["GetAccountAuthorizationDetails", [refusal(400, "Throttling", "Rate exceeded")]],
+      ["GetRole", [refusal(400, "Throttling", "Rate exceeded")]],
       ["PutRolePolicy", [refusal(400, "Throttling", "Rate exceeded")]],
       ["CreateRole", [refusal(400, "MalformedPolicyDocument", "Invalid principal in policy")]],
     ]);
@@ -30,10 +31,96 @@ export function faults(test: Declare): void {
     const inlinePolicy = [{ name: "read", policy: allow("s3:GetObject") }];
     await world.create("Role", "app", { assumeRolePolicy: trust(), inlinePolicy });
     await eventually(async () => assert.ok(await world.inline("app", "read")));
-    for (const name of ["GetAccountAuthorizationDetails", "PutRolePolicy"]) {
-      const [first, second] = world.aws.requests.filter(({ action }) => action === name);
-      assert.ok(second.at - first.at >= 900, `${name} was sent again too soon`);
-    }
+    assert.deepEqual([...refusals.values()].flat(), []);
+  });
+
+  test("a backlog goes through small buckets, while drift elsewhere is repaired", async (world) => {
+    await world.provision("Role", "old", { assumeRolePolicy: trust() });
+    const role = await world.seedRole("busy");
+    const buckets = new Buckets(2, 2);
+    world.aws.intercept = ({ action, at }) =>
+      action === "PutRolePolicy" && !buckets.take(action, at)
+        ? refusal(400, "Throttling")
+        : undefined;
+    const policy = allow("s3:GetObject");
+    const backlog = await world.kube.createAll(
+      Array.from({ length: 30 }, (_, n) => world.manifest("RolePolicy", `p${n}`, { role, policy })),
+    );
+    await eventually(() => assert.ok(world.count("PutRolePolicy") > 4));
+    await world.aws.call("UpdateAssumeRolePolicy", {
+      RoleName: "old",
+      PolicyDocument: trust("s3"),
+    });
+    for (const object of backlog) await world.ready(object);
+    const writes = world.externalWrites();
+    assert.ok(writes.includes("UpdateAssumeRolePolicy old"));
+    assert.ok(
+      writes.indexOf("UpdateAssumeRolePolicy old") < writes.lastIndexOf("PutRolePolicy busy"),
+    );
+    assert.ok(world.count("PutRolePolicy") < 120, `${world.count("PutRolePolicy")} attempts`);
+  });
+
+  test("a denial names the action that AWS named", async (world) => {
+    world.aws.intercept = ({ action }) =>
+      action === "CreateRole"
+        ? denial("iam:TagRole", "arn:aws:iam::111111111111:role/app")
+        : undefined;
+    const role = await world.create("Role", "app", { assumeRolePolicy: trust() });
+    await world.reports(
+      role,
+      "Synced=False",
+      /denied iam:TagRole on arn:\S+role\/app \(for CreateRole\) because no/,
+    );
+  });
+
+  test("one failed page loses none before it", async (world) => {
+    world.aws.pageSize = 3;
+    await world.seedRole("filler");
+    await world.crowd();
+    await world.settle();
+    let failed = false;
+    world.aws.intercept = ({ params }) => {
+      if (failed || !params["Filter.member.1"] || !params.Marker) return undefined;
+      failed = true;
+      return refusal(503, "ServiceUnavailable");
+    };
+    await eventually(() => {
+      const pages = world.aws.requests.filter(({ params }) => params["Filter.member.1"]);
+      assert.match(pages.map(({ params }) => params.Marker ?? "0").join(""), /033/);
+    });
+  });
+
+  test("with the listing failing, creates, edits, repairs and deletes go on", async (world) => {
+    await world.crowd();
+    world.aws.intercept = ({ action }) =>
+      /^(ListRoles|GetAccount.*)$/.test(action) ? refusal(503, "ServiceUnavailable") : undefined;
+    await eventually(() => assert.ok(world.count("GetRole") > 12));
+    const role = await world.provision("Role", "app", {
+      assumeRolePolicy: trust(),
+      inlinePolicy: [],
+    });
+    await world.edit(role, { description: "Edited" });
+    await eventually(async () => assert.equal((await world.role("app")).description, "Edited"));
+    await world.putInline("app", "stray");
+    await eventually(async () => assert.equal(await world.inline("app", "stray"), undefined));
+    await world.remove(role);
+    assert.equal(await world.role("app"), undefined);
+
+    world.aws.intercept = () => undefined;
+    await eventually(async () => {
+      world.mark();
+      await world.polls();
+      assert.equal(world.count("GetRole"), 0);
+    });
+  });
+
+  test("one Role does not list the account", async (world) => {
+    await world.provision("Role", "app", { assumeRolePolicy: trust() });
+    await world.polls();
+    assert.deepEqual(
+      [world.count("GetAccountAuthorizationDetails"), world.count("ListRoles")],
+      [0, 0],
+    );
   });
 
   test("a create whose reply is lost is found by its tags", {
@@ -55,7 +142,7 @@ export function faults(test: Declare): void {
 
   test("a document that IAM rewrites, on a later page, is left alone", async (world) => {
     world.aws.pageSize = 2;
-    for (const name of ["a", "b", "c"]) await world.seedRole(name);
+    await world.crowd();
     const assumeRolePolicy = JSON.stringify({
       Statement: {
         Effect: "Allow",
@@ -79,6 +166,7 @@ export function faults(test: Declare): void {
   test("roles are read singly where listing is denied", async (world) => {
     world.aws.intercept = ({ action }) =>
       /^(ListRoles|GetAccount.*)$/.test(action) ? refusal(403, "AccessDenied") : undefined;
+    await world.crowd();
     await world.provision("Role", "app", { assumeRolePolicy: trust(), inlinePolicy: [] });
     await world.provision("Policy", "app", { policy: allow("s3:GetObject") });
     await world.putInline("app", "stray");
@@ -88,6 +176,7 @@ export function faults(test: Declare): void {
 
   test("a listing that is damaged, or lacks boundaries, causes no write", async (world) => {
     const listing = "GetAccountAuthorizationDetails";
+    await world.crowd();
     world.aws.edit = (action, body) =>
       action === listing
         ? body.replace(/<PermissionsBoundary>.*?<\/PermissionsBoundary>/, "")
@@ -101,7 +190,9 @@ export function faults(test: Declare): void {
     const forProvider = { assumeRolePolicy: trust(), permissionsBoundary };
     const role = await world.provision("Role", "app", forProvider, { externalName: "app" });
     world.aws.edit = (action, body) => (action === listing ? body.slice(0, 200) : body);
-    await world.reports(role, "Synced=False", /cut short/);
+    const listed = world.count(listing);
+    await eventually(() => assert.ok(world.count(listing) > listed + 6));
+    await world.ready(role);
     assert.deepEqual(world.externalWrites(), ["TagRole app"]);
   });
 

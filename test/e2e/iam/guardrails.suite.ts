@@ -11,7 +11,7 @@ const guardrails = {
   allowedManagedPolicies: ["arn:aws:iam::${account}:policy/shared-*"],
   allowedTrustPrincipals: ["ec2.amazonaws.com"],
   permissionsBoundary: "arn:aws:iam::${account}:policy/boundary",
-  roleNameTemplate: "k8s-${namespace}-${name}",
+  roleNameTemplate: "k8s-${namespace}.${name}",
   defaultTrustPolicy: trust("lambda"),
   defaultTags: { team: "${namespace}" },
 };
@@ -20,7 +20,7 @@ export function guards(test: Declare): void {
   test("a violation makes no write, and names the statement and the rule", {
     guardrails,
   }, async (world) => {
-    const role = `k8s-${world.name}-app`;
+    const role = `k8s-${world.name}.app`;
     await world.provision("Role", "app", {});
     const [admin, untagged] = [await world.seedPolicy("admin"), await world.seedRole("untagged")];
     const policy = allow("s3:GetObject");
@@ -52,6 +52,17 @@ export function guards(test: Declare): void {
       ["Role", { permissionsBoundary: "" }, /guardrail permissionsBoundary/],
       ["Role", { tags: { TEAM: "other" } }, /defaultTags/],
       ["Role", { tags: { "Frugal.Crossplane.io/name": "x" } }, /reserved/],
+      ["Role", { assumeRolePolicy: trust().replace("AssumeRole", "*") }, /allowSessionTags/],
+      ["InstanceProfile", { role }, /guardrail allowedKinds/],
+      ["User", {}, /cannot bound what a User does/],
+      ["Group", {}, /cannot bound/, { externalName: "admins", policies: ["Observe", "Delete"] }],
+      ["UserGroupMembership", { user: "a", groups: ["admins"] }, /cannot bound/],
+      [
+        "OpenIDConnectProvider",
+        { url: "https://a.example.com", clientIdList: ["a"] },
+        /cannot bound/,
+      ],
+      ["ServiceLinkedRole", { awsServiceName: "ecs.amazonaws.com" }, /cannot bound/],
       ["Role", { path: "/admin/" }, /guardrail path/],
       ["Role", {}, /roleNameTemplate/, { externalName: "chosen" }],
       ["Role", {}, /no ownership tags/, { externalName: untagged }],
@@ -71,7 +82,7 @@ export function guards(test: Declare): void {
   test("the config's defaults are given, kept and withdrawn", { guardrails }, async (world) => {
     const [base, shared] = [await world.seedPolicy("base"), await world.seedPolicy("shared-a")];
     await world.reconfigure({ guardrails: { defaultManagedPolicyArns: [base] } });
-    const RoleName = `k8s-${world.name}-app`;
+    const RoleName = `k8s-${world.name}.app`;
     await world.create("Policy", "own", { policy: allow("sqs:SendMessage", "arn:aws:sqs:*:*:q") });
     await world.provision("Role", "app", {});
     await world.provision("RolePolicyAttachment", "shared", { role: RoleName, policyArn: shared });
@@ -105,7 +116,7 @@ export function guards(test: Declare): void {
     guardrails,
   }, async (world) => {
     const [a, b] = [await world.seedPolicy("shared-a"), await world.seedPolicy("shared-b")];
-    const RoleName = `k8s-${world.name}-app`;
+    const RoleName = `k8s-${world.name}.app`;
     const inlinePolicy = [{ name: "read", policy: allow("s3:GetObject") }];
     const role = await world.provision("Role", "app", { inlinePolicy });
     const link = await world.provision("RolePolicyAttachment", "a", {
@@ -120,6 +131,59 @@ export function guards(test: Declare): void {
     assert.deepEqual(await world.attached(RoleName), [b]);
     await world.remove(role);
     assert.equal(await world.role(RoleName), undefined);
+  });
+
+  test("a role that may not be updated has the defaults, or gets nothing", {
+    guardrails,
+  }, async (world) => {
+    const [base, later] = [await world.seedPolicy("base"), await world.seedPolicy("later")];
+    await world.reconfigure({ guardrails: { defaultManagedPolicyArns: [base] } });
+    const role = `k8s-${world.name}.app`;
+    await world.polls();
+    await world.provision("Role", "app", {}, { policies: ["Observe", "Create", "Delete"] });
+    assert.deepEqual(await world.attached(role), [base]);
+    await world.remove(
+      await world.provision("RolePolicyAttachment", "a", {
+        role,
+        policyArn: base.replace("base", "BASE"),
+      }),
+    );
+    assert.deepEqual(await world.attached(role), [base]);
+
+    await world.reconfigure({ guardrails: { defaultManagedPolicyArns: [base, later] } });
+    await world.polls();
+    const part = await world.create("RolePolicy", "read", { role, policy: allow("s3:GetObject") });
+    await world.reports(part, "Synced=False", /lacks .*later.*defaultManagedPolicyArns/);
+    assert.equal(await world.inline(role, "read"), undefined);
+  });
+
+  test("an ambiguous template makes nothing new, and keeps what exists", {
+    guardrails,
+  }, async (world) => {
+    const old = await world.provision("Role", "old", {});
+    await world.reconfigure({ guardrails: { roleNameTemplate: "k8s-${namespace}-${name}" } });
+    await world.polls();
+    await world.reports(
+      await world.create("Role", "new", {}),
+      "Synced=False",
+      /two namespaces the same name/,
+    );
+    await world.edit(old, { description: "Kept" });
+    await eventually(async () =>
+      assert.equal((await world.role(`k8s-${world.name}.old`)).description, "Kept"),
+    );
+  });
+
+  test("an allowed InstanceProfile takes only the namespace's own role", {
+    guardrails: { ...guardrails, allowedKinds: ["Role", "InstanceProfile"] },
+  }, async (world) => {
+    await world.provision("Role", "app", {});
+    const profile = await world.provision("InstanceProfile", "app", { roleRef: { name: "app" } });
+    assert.equal(profile.status.atProvider.id, `k8s-${world.name}.app`);
+    const other = await world.create("InstanceProfile", "other", {
+      role: await world.seedRole("admin"),
+    });
+    await world.reports(other, "Synced=False", /no ownership tags/);
   });
 
   const capped = { guardrails: { ...guardrails, maxRolesPerNamespace: 3 } };

@@ -4,6 +4,38 @@ import { SCENARIOS, type Subject } from "../../harness/scenario.ts";
 import { eventually } from "../../harness/wait.ts";
 import { allow, type Declare, owner, tagParams, trust, type World } from "./world.ts";
 
+async function attachment(world, holder) {
+  const [first, second] = [await world.seedPolicy("first"), await world.seedPolicy("second")];
+  const link = { [`${holder}Name`]: "App", PolicyArn: first };
+  await (holder === "Role" ? world.seedRole("App") : world.aws.call(`Create${holder}`, link));
+  return {
+    kind: `${holder}PolicyAttachment`,
+    forProvider: { [holder.toLowerCase()]: "App", policyArn: first },
+    created: first,
+    edit: { policyArn: second },
+    edited: second,
+    read: async () => (await world.attached("App", holder)).join() || undefined,
+    drift: () => world.aws.call(`Detach${holder}Policy`, link),
+    driftDeletes: true,
+    seed: () => world.aws.call(`Attach${holder}Policy`, link).then(() => `App/${first}`),
+  };
+}
+
+function withPath(world, kind) {
+  const target = { [`${kind}Name`]: "subject" };
+  return {
+    kind,
+    forProvider: { path: "/staff/" },
+    created: ["/staff/"],
+    edit: { path: "/alumni/" },
+    edited: ["/alumni/"],
+    read: () => world.read(`Get${kind}`, target, "Path"),
+    drift: () => world.aws.call(`Update${kind}`, { ...target, NewPath: "/drifted/" }),
+    seed: () =>
+      world.aws.call(`Create${kind}`, { ...target, Path: "/staff/" }).then(() => "subject"),
+  };
+}
+
 export const SUBJECTS: Record<string, (world: World) => Promise<Subject>> = {
   Role: async (world) => ({
     kind: "Role",
@@ -44,19 +76,95 @@ export const SUBJECTS: Record<string, (world: World) => Promise<Subject>> = {
     drift: () => world.putInline("App", "subject", "s3:*"),
     seed: () => world.putInline("App", "subject").then(() => "subject"),
   }),
-  RolePolicyAttachment: async (world) => {
-    const [first, second] = [await world.seedPolicy("first"), await world.seedPolicy("second")];
-    const link = { RoleName: await world.seedRole("App"), PolicyArn: first };
+  RolePolicyAttachment: (world) => attachment(world, "Role"),
+  UserPolicyAttachment: (world) => attachment(world, "User"),
+  GroupPolicyAttachment: (world) => attachment(world, "Group"),
+  User: async (world) => withPath(world, "User"),
+  Group: async (world) => withPath(world, "Group"),
+  UserGroupMembership: async (world) => {
+    const UserName = "Ann";
+    const move = (action, GroupName) => world.aws.call(action, { UserName, GroupName });
+    await world.aws.call("CreateUser", { UserName });
+    for (const GroupName of ["a", "b", "c", "theirs"])
+      await world.aws.call("CreateGroup", { GroupName });
+    await move("AddUserToGroup", "theirs");
     return {
-      kind: "RolePolicyAttachment",
-      forProvider: { role: "App", policyArn: first },
-      created: first,
-      edit: { policyArn: second },
-      edited: second,
-      read: async () => (await world.attached("App")).join() || undefined,
-      drift: () => world.aws.call("DetachRolePolicy", link),
-      driftDeletes: true,
-      seed: () => world.aws.call("AttachRolePolicy", link).then(() => `App/${first}`),
+      kind: "UserGroupMembership",
+      forProvider: { user: UserName, groups: ["b", "a"] },
+      created: ["a", "b", "theirs"],
+      edit: { groups: ["b", "c"] },
+      edited: ["b", "c", "theirs"],
+      left: ["theirs"],
+      read: () => world.read("ListGroupsForUser", { UserName }, "GroupName"),
+      drift: () => move("RemoveUserFromGroup", "a"),
+      seed: async () =>
+        (await move("AddUserToGroup", "a")) && (await move("AddUserToGroup", "b")) && "Ann/a/b",
+    };
+  },
+  InstanceProfile: async (world) => {
+    const InstanceProfileName = "subject";
+    const link = { InstanceProfileName, RoleName: await world.seedRole("first") };
+    return {
+      kind: "InstanceProfile",
+      forProvider: { role: "first" },
+      created: ["first"],
+      edit: { role: await world.seedRole("second") },
+      edited: ["second"],
+      read: () => world.read("GetInstanceProfile", { InstanceProfileName }, "RoleName"),
+      drift: () => world.aws.call("RemoveRoleFromInstanceProfile", link),
+      seed: async () =>
+        (await world.aws.call("CreateInstanceProfile", link)) &&
+        (await world.aws.call("AddRoleToInstanceProfile", link)) &&
+        "subject",
+    };
+  },
+  OpenIDConnectProvider: async (world) => {
+    const Url = "https://issuer.example.com/tenant/";
+    const target = {
+      OpenIDConnectProviderArn: `arn:aws:iam::${world.aws.id}:oidc-provider/${Url.slice(8)}`,
+    };
+    return {
+      kind: "OpenIDConnectProvider",
+      forProvider: { url: Url, clientIdList: ["sts.amazonaws.com"] },
+      created: ["sts.amazonaws.com"],
+      edit: { clientIdList: ["other"], thumbprintList: ["a".repeat(40)] },
+      edited: ["a".repeat(40), "other"],
+      read: async () => {
+        const xml = await world.aws.call("GetOpenIDConnectProvider", target);
+        return xml && texts(xml.replace(/<Tags>.*<\/Tags>/s, ""), "member").sort();
+      },
+      drift: () =>
+        world.aws.call("AddClientIDToOpenIDConnectProvider", { ...target, ClientID: "stray" }),
+      seed: async () =>
+        (await world.aws.call("CreateOpenIDConnectProvider", {
+          Url,
+          "ClientIDList.member.1": "sts.amazonaws.com",
+        })) && target.OpenIDConnectProviderArn,
+    };
+  },
+  ServiceLinkedRole: async (world) => {
+    const [AWSServiceName, RoleName] = [
+      "autoscaling.amazonaws.com",
+      "AWSServiceRoleForAutoScaling_blue",
+    ];
+    await world.aws.call("CreateServiceLinkedRole", { AWSServiceName });
+    return {
+      kind: "ServiceLinkedRole",
+      forProvider: { awsServiceName: AWSServiceName, customSuffix: "blue", description: "One" },
+      created: ["One"],
+      edit: { description: "Two" },
+      edited: ["Two"],
+      read: () => world.read("GetRole", { RoleName }, "Description"),
+      drift: () => world.aws.call("UpdateRoleDescription", { RoleName, Description: "Drifted" }),
+      seed: async () =>
+        texts(
+          await world.aws.call("CreateServiceLinkedRole", {
+            AWSServiceName,
+            CustomSuffix: "blue",
+            Description: "One",
+          }),
+          "Arn",
+        )[0],
     };
   },
 };
@@ -162,6 +270,102 @@ export function kinds(test: Declare): void {
     await world.kube.gone(role);
     assert.equal(await world.role("app"), undefined);
     await Promise.all(parts.map((part) => world.remove(part)));
+  });
+
+  test("a User keeps its boundary, and loses its keys and groups only by force", async (world) => {
+    const UserName = "ci";
+    const permissionsBoundary = await world.seedPolicy("boundary");
+    const user = await world.provision("User", UserName, {
+      permissionsBoundary,
+      tags: { team: "a" },
+    });
+    const group = await world.provision("Group", "bots", {});
+    await world.aws.call("DeleteUserPermissionsBoundary", { UserName });
+    await eventually(async () =>
+      assert.deepEqual(await world.read("GetUser", { UserName }, "PermissionsBoundaryArn"), [
+        permissionsBoundary,
+      ]),
+    );
+    await world.aws.call("CreateAccessKey", { UserName });
+    await world.aws.call("AddUserToGroup", { UserName, GroupName: "bots" });
+    // moto has no credentials for single services.
+    world.aws.intercept = ({ action }) =>
+      action === "ListServiceSpecificCredentials"
+        ? {
+            status: 200,
+            body: `<${action}Response><${action}Result><ServiceSpecificCredentials/></${action}Result></${action}Response>`,
+          }
+        : undefined;
+    await Promise.all([world.kube.delete(user), world.kube.delete(group)]);
+    await world.reports(user, "Synced=False", /DeleteConflict.*or set forceDestroy/);
+    await world.reports(group, "Synced=False", /DeleteConflict/);
+    assert.equal((await world.read("ListAccessKeys", { UserName }, "AccessKeyId")).length, 1);
+    await world.edit(user, { forceDestroy: true });
+    await Promise.all([world.kube.gone(user), world.kube.gone(group)]);
+    assert.equal(await world.aws.call("GetUser", { UserName }), undefined);
+  });
+
+  test("a service that refuses to give up its role says why", async (world) => {
+    const role = await world.provision("ServiceLinkedRole", "scaling", {
+      awsServiceName: "autoscaling.amazonaws.com",
+    });
+    const reply = (action, result) => ({
+      status: 200,
+      body: `<${action}Response><${action}Result>${result}</${action}Result></${action}Response>`,
+    });
+    const results = {
+      DeleteServiceLinkedRole: "<DeletionTaskId>task/1</DeletionTaskId>",
+      GetServiceLinkedRoleDeletionStatus:
+        "<Status>FAILED</Status><Reason><Reason>A group uses it</Reason></Reason>",
+    };
+    world.aws.intercept = ({ action }) => results[action] && reply(action, results[action]);
+    await world.kube.delete(role);
+    await world.reports(role, "Synced=False", /its service refused \(A group uses it\)/);
+    world.aws.intercept = () => undefined;
+    await world.kube.gone(role);
+  });
+
+  test("a policy's ARN may be written in any case", async (world) => {
+    const arn = await world.seedPolicy("ReadOnly");
+    const role = await world.seedRole("app");
+    const link = await world.provision("RolePolicyAttachment", "a", {
+      role,
+      policyArn: arn.toLowerCase(),
+    });
+    await world.provision("Role", "inline", {
+      assumeRolePolicy: trust(),
+      managedPolicyArns: [arn.toLowerCase()],
+    });
+    await world.settle();
+    await world.edit(link, { policyArn: arn });
+    await world.staysUntouched();
+    assert.deepEqual([await world.attached(role), await world.attached("inline")], [[arn], [arn]]);
+    await world.remove(link);
+    assert.deepEqual(await world.attached(role), []);
+  });
+
+  test("a RolePolicy is adopted as role:name, and a Role publishes its ARN", async (world) => {
+    const spec = { writeConnectionSecretToRef: { name: "app" } };
+    const role = await world.provision("Role", "app", { assumeRolePolicy: trust() }, { spec });
+    await world.putInline("app", "read");
+    const forProvider = { role: "app", policy: allow("s3:PutObject") };
+    await world.provision("RolePolicy", "adopted", forProvider, { externalName: "app:read" });
+    await eventually(async () => assert.equal(await world.inline("app", "read"), "s3:PutObject"));
+    const { data } = await world.kube.get({
+      apiVersion: "v1",
+      kind: "Secret",
+      metadata: role.metadata,
+    });
+    assert.equal(atob(data.arn), role.status.atProvider.arn);
+  });
+
+  test("an issuer keeps its last slash", {
+    oidcIssuer: "https://oic.example.com/a/b/",
+  }, async (world) => {
+    await world.provision("Role", "app", { serviceAccounts: ["web"] });
+    const [{ Principal, Condition }] = (await world.role("app")).trust;
+    assert.ok(Principal.Federated.endsWith("/a/b/"));
+    assert.ok(Condition.StringEquals["oic.example.com/a/b/:sub"]);
   });
 
   test("a bad document is named, and nothing is sent", async (world) => {

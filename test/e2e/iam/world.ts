@@ -73,9 +73,14 @@ export class World extends Tenant {
     return world;
   }
 
-  override async repoint(away: boolean): Promise<void> {
+  /** It must get no write. */
+  async otherAccount(): Promise<Account> {
     this.#other ??= await Account.start(this.#moto);
-    await this.reconfigure({ endpoint: (away ? this.#other : this.aws).url });
+    return this.#other;
+  }
+
+  override async repoint(away: boolean): Promise<void> {
+    await this.reconfigure({ endpoint: (away ? await this.otherAccount() : this.aws).url });
   }
 
   /** Runs `body`, checks that the documented policy allows all that was sent, and closes. */
@@ -121,6 +126,20 @@ export class World extends Tenant {
     return name;
   }
 
+  /** Observes three roles, which is enough for the provider to list them. */
+  async crowd(): Promise<void> {
+    await Promise.all(
+      ["one", "two", "three"].map(async (name) =>
+        this.provision(
+          "Role",
+          name,
+          {},
+          { externalName: await this.seedRole(name), policies: ["Observe"] },
+        ),
+      ),
+    );
+  }
+
   /** Returns the ARN. */
   async seedPolicy(name: string, tags: Record<string, string> = {}): Promise<string> {
     const params = { PolicyName: name, PolicyDocument: allow("s3:GetObject"), ...tagParams(tags) };
@@ -160,8 +179,14 @@ export class World extends Tenant {
     return xml && documentIn(xml, "PolicyDocument").Statement[0].Action[0];
   }
 
-  async attached(RoleName: string): Promise<string[]> {
-    const xml = await this.aws.call("ListAttachedRolePolicies", { RoleName });
+  /** The text of each `element` in what a read gives, or undefined for NoSuchEntity. */
+  async read(action: string, params: Params, element: string): Promise<string[] | undefined> {
+    const xml = await this.aws.call(action, params);
+    return xml === undefined ? undefined : texts(xml, element).sort();
+  }
+
+  async attached(name: string, holder = "Role"): Promise<string[]> {
+    const xml = await this.aws.call(`ListAttached${holder}Policies`, { [`${holder}Name`]: name });
     return texts(xml ?? "", "PolicyArn").sort();
   }
 }
