@@ -3,6 +3,9 @@ apiVersion: iam.frugal.crossplane.io/v1alpha1
 kind: ClusterProviderConfig
 metadata:
   name: tenants
+  annotations:
+    # Flux would otherwise empty the placeholders below.
+    kustomize.toolkit.fluxcd.io/substitute: disabled
 spec:
   clusterName: production
   credentials:
@@ -20,8 +23,8 @@ spec:
     allowedTrustPrincipals:
       - lambda.amazonaws.com
     permissionsBoundary: arn:aws:iam::${account}:policy/tenant-boundary
-    roleNameTemplate: k8s-${namespace}-${name}
-    policyNameTemplate: k8s-${namespace}-${name}
+    roleNameTemplate: k8s-${namespace}.${name}
+    policyNameTemplate: k8s-${namespace}.${name}
     defaultTags:
       team: ${namespace}
     maxRolesPerNamespace: 5

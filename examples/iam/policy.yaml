@@ -2,7 +2,7 @@ apiVersion: iam.frugal.crossplane.io/v1alpha1
 kind: Policy
 metadata:
   name: read-reports
-  namespace: default
+  namespace: platform
 spec:
   forProvider:
     policy: |

@@ -1,5 +1,5 @@
 # Optional: lets the provider put a role's ARN on the service accounts that the Role names. The
-# binding expects a DeploymentRuntimeConfig that names the provider's service account as below.
+# binding expects the service account that ../runtime/aws.yaml names.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -2,7 +2,7 @@ apiVersion: iam.frugal.crossplane.io/v1alpha1
 kind: Role
 metadata:
   name: reports
-  namespace: default
+  namespace: platform
 spec:
   forProvider:
     description: Builds the nightly reports

@@ -2,7 +2,7 @@ apiVersion: iam.frugal.crossplane.io/v1alpha1
 kind: RolePolicy
 metadata:
   name: send-notices
-  namespace: default
+  namespace: platform
 spec:
   forProvider:
     roleRef:
