@@ -116,12 +116,20 @@ json::array ManagedColumns(const Kind& kind) {
   json::array columns = {
       ConditionColumn("Synced"), ConditionColumn("Ready"),
       Column("EXTERNAL-NAME", R"(.metadata.annotations.crossplane\.io/external-name)")};
+  // What works on a whole listing has no resource of its own, and shows its counts instead.
+  const bool has_resource = kind.options.external_name() != "None.";
+  if (has_resource) {
+    columns.push_back(Column("DRIFT", ".status.conditions[?(@.type=='Drifted')].message"));
+  } else {
+    columns.pop_back();
+  }
   for (const Field* section : {&kind.parameters, &kind.observation}) {
     for (const Field& field : section->fields) {
       if (field.options.column().empty()) continue;
       const bool from_spec = field.options.identity() || !field.observed();
       const std::string path = from_spec ? ".spec.forProvider." : ".status.atProvider.";
-      columns.push_back(Wide(Column(field.options.column(), path + field.name)));
+      json::object column = Column(field.options.column(), path + field.name);
+      columns.push_back(has_resource ? Wide(std::move(column)) : std::move(column));
     }
   }
   columns.push_back(AgeColumn());

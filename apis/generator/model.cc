@@ -111,6 +111,13 @@ class Reader {
                 .options = options::v1::OptionsOf(descriptor)};
     if (descriptor.is_repeated()) field.shape = descriptor.is_map() ? Shape::kMap : Shape::kList;
     ReadType(descriptor.is_map() ? *descriptor.message_type()->map_value() : descriptor, field);
+    for (const std::string& name : field.options.without()) {
+      if (std::erase_if(field.fields, [&](const Field& each) { return each.name == name; }) == 0)
+        Reject(descriptor.full_name(), absl::StrCat("it has no member ", name, " to leave out"));
+    }
+    if (!field.options.without().empty()) {
+      for (Field& member : field.fields) member.options.clear_late_init();
+    }
     if (!RE2(field.options.pattern(), RE2::Quiet).ok()) {
       Reject(descriptor.full_name(), "its pattern is not a regular expression");
     }

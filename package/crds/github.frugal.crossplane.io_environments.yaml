@@ -27,6 +27,9 @@ spec:
         - name: EXTERNAL-NAME
           type: string
           jsonPath: .metadata.annotations.crossplane\.io/external-name
+        - name: DRIFT
+          type: string
+          jsonPath: .status.conditions[?(@.type=='Drifted')].message
         - name: REPOSITORY
           type: string
           jsonPath: .spec.forProvider.repository
@@ -243,6 +246,14 @@ spec:
                               format: int64
                               minimum: 1
                             maxItems: 6
+                          logins:
+                            description: Users by login, beside or in place of `users`. A login keeps to the user who first had it.
+                            type: array
+                            items:
+                              type: string
+                              pattern: ^[A-Za-z0-9][A-Za-z0-9_-]*$
+                              maxLength: 100
+                            maxItems: 6
                       maxItems: 1
                     preventSelfReview:
                       description: Whether the user who started a job cannot approve it.
@@ -417,6 +428,14 @@ spec:
                               format: int64
                               minimum: 1
                             maxItems: 6
+                          logins:
+                            description: Users by login, beside or in place of `users`. A login keeps to the user who first had it.
+                            type: array
+                            items:
+                              type: string
+                              pattern: ^[A-Za-z0-9][A-Za-z0-9_-]*$
+                              maxLength: 100
+                            maxItems: 6
                       maxItems: 1
                     preventSelfReview:
                       description: Whether the user who started a job cannot approve it.
@@ -522,6 +541,11 @@ spec:
                             items:
                               type: integer
                               format: int64
+                          logins:
+                            description: Users by login, beside or in place of `users`. A login keeps to the user who first had it.
+                            type: array
+                            items:
+                              type: string
                     preventSelfReview:
                       description: Whether the user who started a job cannot approve it.
                       type: boolean

@@ -27,6 +27,9 @@ spec:
         - name: EXTERNAL-NAME
           type: string
           jsonPath: .metadata.annotations.crossplane\.io/external-name
+        - name: DRIFT
+          type: string
+          jsonPath: .status.conditions[?(@.type=='Drifted')].message
         - name: ARN
           type: string
           jsonPath: .status.atProvider.arn

@@ -27,6 +27,9 @@ spec:
         - name: EXTERNAL-NAME
           type: string
           jsonPath: .metadata.annotations.crossplane\.io/external-name
+        - name: DRIFT
+          type: string
+          jsonPath: .status.conditions[?(@.type=='Drifted')].message
         - name: SERVICE
           type: string
           jsonPath: .spec.forProvider.awsServiceName

@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "provider/base/file.h"
+#include "provider/cli/access/access.h"
 #include "provider/cli/import/import.h"
 #include "provider/cli/manifests/suggest.h"
 #include "provider/cli/migrate/migrate.h"
@@ -21,16 +22,26 @@ namespace {
 constexpr const char* kImportExamples = R"(Examples:
   GITHUB_OWNER=acme GITHUB_TOKEN=... provider-frugal import github > acme.yaml
   provider-frugal import github --credentials github.json --kind Team,TeamMembership --manage
+  provider-frugal import github --manage --out github/ --undeclared-in github/
+  provider-frugal import collection -f providerconfig.yaml --credentials token.txt
   provider-frugal import iam --match 'payments-.*' -n payments
+
+Exit status: 0 done, 1 an error, 2 something could not be read.)";
+
+constexpr const char* kAccessExamples = R"(Examples:
+  provider-frugal access github --who alice
+  provider-frugal access github --resource 'payments-.*' -o csv > access.csv
+  provider-frugal access iam --resource deployer
 
 Exit status: 0 done, 1 an error, 2 something could not be read.)";
 
 constexpr const char* kPlanExamples = R"(Examples:
   provider-frugal plan -f manifests/
   provider-frugal plan -f manifests/ --previous main/manifests/
+  provider-frugal plan -f manifests/ --undeclared --fail-on drift,undeclared -o markdown
   kustomize build . | provider-frugal plan -f - -o json
 
-Exit status: 0 no change, 1 an error, 2 changes.)";
+Exit status: 0 no change, 1 an error, 2 changes, or whatever --fail-on names.)";
 
 constexpr const char* kMigrateExamples = R"(Examples:
   provider-frugal migrate -f manifests/ -n platform > converted.yaml
@@ -82,16 +93,44 @@ void SpellKinds(const Context& context, std::string_view group, std::vector<std:
   }
 }
 
+void AddApi(CLI::App& app, const std::vector<std::string>& groups, std::string& group,
+            std::string& credentials) {
+  app.add_option("api", group, "Where to look")->required()->check(CLI::IsMember(groups));
+  app.add_option("--credentials", credentials,
+                 "The same text as the Secret (default: GITHUB_TOKEN and GITHUB_OWNER, or AWS_*)")
+      ->type_name("FILE");
+}
+
+void AddAccess(CLI::App& parent, Context& context, int& status) {
+  const auto options = std::make_shared<AccessOptions>();
+  CLI::App& app =
+      *parent.add_subcommand("access", "Show who can reach what, at which level, and by which way");
+  app.footer(kAccessExamples);
+  AddApi(app, {"github", "iam"}, options->group, options->credentials);
+  app.add_option("--who,--person", options->who, "Only for those whose name this matches whole")
+      ->type_name("RE2");
+  app.add_option("--resource", options->resource, "Only to what has a name that this matches whole")
+      ->type_name("RE2");
+  app.add_option("-o,--output", options->format, "The format")
+      ->check(CLI::IsMember({"table", "csv", "json"}));
+  app.callback([options, &context, &status] { status = RunAccess(context, *options); });
+}
+
 void AddImport(CLI::App& parent, Context& context, int& status) {
   const auto options = std::make_shared<ImportOptions>();
   CLI::App& app = *parent.add_subcommand("import", "Write manifests for what exists");
   app.footer(kImportExamples);
-  app.add_option("api", options->group, "Where to look")
-      ->required()
-      ->check(CLI::IsMember({"github", "iam"}));
-  app.add_option("--credentials", options->credentials,
-                 "The same text as the Secret (default: GITHUB_TOKEN and GITHUB_OWNER, or AWS_*)")
-      ->type_name("FILE");
+  AddApi(app, {"github", "iam", "collection"}, options->group, options->credentials);
+  app.add_option("-f,--filename", options->configs,
+                 "Manifests with the ProviderConfig, which `collection` needs")
+      ->type_name("PATH")
+      ->allow_extra_args(false);
+  app.add_option("--out", options->out, "Write a file for each repository, team and role here")
+      ->type_name("DIR");
+  app.add_option("--undeclared-in", options->undeclared_in,
+                 "Only what these manifests do not declare")
+      ->type_name("PATH")
+      ->allow_extra_args(false);
   AddKinds(app, options->kinds, "Only these kinds");
   app.add_option("--match", options->match,
                  "Only what has, or is inside something that has, a name that this matches whole")
@@ -128,10 +167,13 @@ void AddPlan(CLI::App& parent, Context& context, int& status) {
       ->type_name("FILE");
   AddKinds(app, options->kinds, "Show only these kinds");
   AddNamespace(app, options->ns, "For objects that have none (default: default)");
-  app.add_option_function<std::string>(
-         "-o,--output", [options](const std::string& format) { options->json = format == "json"; },
-         "The format")
-      ->check(CLI::IsMember({"text", "json"}));
+  app.add_option("-o,--output", options->format, "The format")
+      ->check(CLI::IsMember({"text", "json", "markdown"}));
+  app.add_flag("--undeclared", options->undeclared, "Also list what exists and is not declared");
+  app.add_option("--fail-on", options->fail_on, "What makes the exit status 2 (default: changes)")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->transform(CLI::IsMember({"changes", "drift", "undeclared", "none"}, CLI::ignore_case));
   app.add_flag("--color,!--no-color", options->colour, "Colour (default: on a terminal)");
   const auto set_poll = [options](const std::string& text) {
     if (absl::ParseDuration(text, &options->poll) && options->poll > absl::ZeroDuration()) return;
@@ -178,7 +220,7 @@ void AddMigrate(CLI::App& parent, Context& context, int& status) {
 int RunSubcommand(std::vector<std::string> args, const std::vector<sdk::Backend>& backends,
                   http::Transport& transport) {
   Console console(std::cout, std::cerr, SystemClock());
-  const std::vector<std::string_view> names = {"import", "plan", "migrate"};
+  const std::vector<std::string_view> names = {"access", "import", "plan", "migrate"};
   if (std::ranges::find(names, args.front()) == names.end()) {
     return console.Fail("there is no subcommand " + args.front() + DidYouMean(args.front(), names));
   }
@@ -186,6 +228,7 @@ int RunSubcommand(std::vector<std::string> args, const std::vector<sdk::Backend>
   int status = 0;
   CLI::App app("", "provider-frugal");
   app.require_subcommand(1);
+  AddAccess(app, context, status);
   AddImport(app, context, status);
   AddPlan(app, context, status);
   AddMigrate(app, context, status);

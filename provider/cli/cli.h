@@ -1,4 +1,4 @@
-// The subcommands `import`, `plan` and `migrate`, none of which needs a cluster.
+// The subcommands `access`, `import`, `plan` and `migrate`, none of which needs a cluster.
 #pragma once
 
 #include <string>
@@ -6,14 +6,15 @@
 #include <vector>
 
 #include "provider/http/transport.h"
-#include "provider/sdk/kind.h"
+#include "provider/sdk/backend.h"
 
 namespace frugal::cli {
 
 // For the program's own --help.
 inline constexpr std::string_view kSubcommandHelp =
     "Subcommands, each with its own --help:\n"
-    "  import github|iam   Write manifests for what exists\n"
+    "  access github|iam   Show who can reach what\n"
+    "  import API          Write manifests for what exists\n"
     "  plan -f PATH        Show what applying manifests would change\n"
     "  migrate -f PATH     Convert provider-upjet-github and iam-manager manifests";
 

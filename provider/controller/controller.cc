@@ -50,6 +50,7 @@ Controller::Controller(Group& group, std::unique_ptr<Reconciler> reconciler)
       services_(group.services()),
       reconciler_(std::move(reconciler)),
       metrics_(resource()),
+      any_change_(Topic("*")),
       is_target_(std::ranges::any_of(group.backend().kinds, [&](const sdk::Kind& other) {
         return RefersTo(other.schema.parameters, resource().kind);
       })) {}
@@ -73,6 +74,7 @@ void Controller::Stop() {
   const absl::MutexLock lock(mu_);
   for (const auto& [key, entry] : entries_) {
     entry->subscription.Clear();
+    entry->own_state = nullptr;
     services_.secret_topics.Forget(*entry);
   }
 }
@@ -89,7 +91,6 @@ void Controller::OnChange(const kube::Key& key, JsonView object) {
     found = entries_.emplace(made->key(), made).first;
     made->uid_ = absl::HashOf(object["metadata"]["uid"].text());
     unexamined_.insert(made->arrival);
-    metrics_.CountObjects(1, 0, 0);
   }
   TrackedObject& entry = *found->second;
   if (const std::shared_ptr<Config> before = entry.config.exchange(config); before != config) {
@@ -105,6 +106,9 @@ void Controller::OnChange(const kube::Key& key, JsonView object) {
 
   const size_t fingerprint = Fingerprint(object);
   const bool changed = std::exchange(entry.fingerprint_, fingerprint) != fingerprint;
+  const lifecycle::Footprint footprint = lifecycle::Footprint::Of(object, binding);
+  if (std::exchange(entry.footprint_, footprint) != footprint || changed)
+    services_.target_topics.Notify(any_change_);
   // A CRD that is installed late loads its first list after having been absent.
   if (is_new && !cache_.synced()) loaded_ = false;
   if (!loaded_) {
@@ -138,12 +142,13 @@ void Controller::OnLoaded() {
     loaded_ = true;
     for (const Listed& object : listed) {
       // What has never settled goes before what only needs checking.
-      const bool settled = object.entry->ready_ && object.entry->deletion_arrival_ == 0;
+      const bool settled = object.entry->tally_.ready && object.entry->deletion_arrival_ == 0;
       object.entry->Schedule(services_.clock.Now(),
                              settled ? Priority::kRoutine : Priority::kChange);
     }
   }
   services_.target_topics.Notify(Topic(""));
+  services_.target_topics.Notify(any_change_);
   group_.OnKindSynced();
 }
 
@@ -159,7 +164,7 @@ void Controller::OnDelete(const kube::Key& key) {
     entry->config.load()->RemoveUser(*entry);
     Count(*entry, {});
     InformBrake(*entry, {}, {});
-    metrics_.CountObjects(-1, 0, 0);
+    services_.target_topics.Notify(any_change_);
     if (is_target_) Publish(*entry, {});
     if (entry->checked_out_) return;
   }
@@ -168,6 +173,7 @@ void Controller::OnDelete(const kube::Key& key) {
 
 void Controller::Discard(TrackedObject& entry) {
   entry.subscription.Clear();
+  entry.own_state = nullptr;
   claims_.Withdraw(entry);
   services_.secret_topics.Forget(entry);
   services_.target_topics.Forget(entry);
@@ -175,11 +181,12 @@ void Controller::Discard(TrackedObject& entry) {
 }
 
 void Controller::Count(TrackedObject& entry, JsonView object) const {
-  const auto change = [&](bool& was, std::string_view condition) {
-    const bool is = IsTrue(object, condition);
-    return static_cast<int>(is) - static_cast<int>(std::exchange(was, is));
-  };
-  metrics_.CountObjects(0, change(entry.ready_, "Ready"), change(entry.synced_, "Synced"));
+  const KindMetrics::Tally tally{.exists = object.present(),
+                                 .ready = IsTrue(object, "Ready"),
+                                 .synced = IsTrue(object, "Synced"),
+                                 .drifted = IsTrue(object, lifecycle::kDrifted),
+                                 .held = lifecycle::AwaitsApproval(object)};
+  metrics_.Recount(std::exchange(entry.tally_, tally), tally);
 }
 
 void Controller::InformBrake(TrackedObject& entry, JsonView object,
@@ -288,6 +295,12 @@ absl::Status Controller::ListenUntilLoaded(Topics::Interests& interests) const {
   if (loaded_) return absl::OkStatus();
   interests.Listen(Topic(""));
   return loaded_ ? absl::OkStatus() : StillLoading();
+}
+
+void Controller::ForEachObject(Topics::Interests& interests, ObjectVisitor visit) const {
+  interests.Listen(any_change_);
+  const absl::MutexLock lock(mu_);
+  for (const auto& [key, entry] : entries_) visit(key, entry->footprint_, *entry->config.load());
 }
 
 absl::StatusOr<std::optional<json::object>> Controller::GetTarget(Topics::Interests& interests,

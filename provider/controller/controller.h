@@ -10,6 +10,7 @@
 
 #include "absl/container/btree_set.h"
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/synchronization/mutex.h"
 #include "provider/controller/kind_metrics.h"
@@ -60,6 +61,12 @@ class Controller {
   void MarkExamined(const TrackedObject& entry) ABSL_LOCKS_EXCLUDED(mu_);
   bool HasUnexaminedRivals(const TrackedObject& deleted) const ABSL_LOCKS_EXCLUDED(mu_);
 
+  // The listener is woken when any object's spec or footprint changes. `visit` runs under a lock.
+  using ObjectVisitor =
+      absl::FunctionRef<void(std::string_view key, const lifecycle::Footprint&, const Config&)>;
+  void ForEachObject(Topics::Interests& interests, ObjectVisitor visit) const
+      ABSL_LOCKS_EXCLUDED(mu_);
+
   // For references to this kind. Each listens before it reads.
   absl::StatusOr<std::optional<json::object>> GetTarget(Topics::Interests& interests,
                                                         const kube::Key& key) const;
@@ -83,7 +90,8 @@ class Controller {
   Services& services_;
   const std::unique_ptr<Reconciler> reconciler_;
   const KindMetrics metrics_;
-  const bool is_target_;  // Some kind has a reference to this one.
+  const std::string any_change_;  // A topic.
+  const bool is_target_;          // Some kind has a reference to this one.
   lifecycle::Claims claims_;
   Watched cache_;
   std::atomic<bool> loaded_ = false;

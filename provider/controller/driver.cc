@@ -37,7 +37,7 @@ class Driver {
         controller_(visit.controller()),
         object_(visit.object()),
         metadata_(object_.metadata().object()),
-        targets_(visit) {}
+        interests_(services_.target_topics, visit.entry()) {}
 
   absl::Time Now() const { return visit_.Now(); }
 
@@ -47,7 +47,7 @@ class Driver {
         .safeguards = visit_.config().Safeguards(),
         .config_address = lifecycle::AddressOf(config.resource(), config.key()),
         .resolution = object_.deleting() ? schema::Resolution{schema::ParametersOf(object_.spec())}
-                                         : targets_.Resolve()};
+                                         : Resolve()};
     if (object_.deleting() || !object_.annotation(lifecycle::kBoundTo).empty()) return answer;
     const auto kept = services_.kept.Find(controller_.resource(), key());
     if (kept.ok()) answer.kept = *kept;
@@ -187,6 +187,12 @@ class Driver {
  private:
   const kube::Key& key() const { return visit_.entry().key(); }
 
+  absl::StatusOr<schema::Resolution> Resolve() {
+    interests_.StartOver();
+    ClusterTargets targets(controller_, key(), interests_);
+    return schema::ResolveReferences(kind_.schema, object_.view(), targets);
+  }
+
   absl::StatusOr<std::string> UidOfSecret(std::string_view name) const {
     ASSIGN_OR_RETURN(const auto secret,
                      services_.secrets.Read(kube::MakeKey(kube::NamespaceOf(key()), name)));
@@ -199,7 +205,7 @@ class Driver {
   Controller& controller_;
   kube::Draft& object_;
   const json::object metadata_;  // A copy, since saving replaces the draft's.
-  ClusterTargets targets_;
+  Topics::Interests interests_;
   lifecycle::Looks looks_;
   bool found_kept_ = false;
 };

@@ -17,7 +17,7 @@
 #include "provider/controller/watched.h"
 #include "provider/kube/cache.h"
 #include "provider/lifecycle/brake.h"
-#include "provider/sdk/kind.h"
+#include "provider/sdk/backend.h"
 
 namespace frugal::controller {
 

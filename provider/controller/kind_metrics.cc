@@ -1,5 +1,8 @@
 #include "provider/controller/kind_metrics.h"
 
+#include <array>
+#include <utility>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 
@@ -12,6 +15,15 @@ std::vector<double> UpToAnHour() { return {1, 5, 10, 15, 30, 60, 120, 300, 600, 
 const Gauges kExists("crossplane_managed_resource_exists", "Managed resources.");
 const Gauges kReady("crossplane_managed_resource_ready", "Managed resources that are Ready.");
 const Gauges kSynced("crossplane_managed_resource_synced", "Managed resources that are Synced.");
+const Gauges kDrifted("frugal_managed_resource_drifted",
+                      "Managed resources that differ from their spec.");
+const Gauges kHeld("frugal_deletions_held",
+                   "Objects whose deletion or removals await an approval.");
+constexpr std::array kTallies = {std::pair(&kExists, &KindMetrics::Tally::exists),
+                                 std::pair(&kReady, &KindMetrics::Tally::ready),
+                                 std::pair(&kSynced, &KindMetrics::Tally::synced),
+                                 std::pair(&kDrifted, &KindMetrics::Tally::drifted),
+                                 std::pair(&kHeld, &KindMetrics::Tally::held)};
 const Histograms kFirstReconcile("crossplane_managed_resource_first_time_to_reconcile_seconds",
                                  "From creation to the first pass.", PowersOfTen());
 const Histograms kFirstReady("crossplane_managed_resource_first_time_to_readiness_seconds",
@@ -37,15 +49,15 @@ KindMetrics::KindMetrics(const kube::Resource& resource)
       controller_{{"controller", absl::AsciiStrToLower(absl::StrCat("managed/", resource.kind, ".",
                                                                     resource.group))}} {
   // A series that starts at zero shows its first increase.
-  for (const Gauges* gauges : {&kExists, &kReady, &kSynced}) gauges->Set(gvk_, 0);
+  for (const auto& [gauges, state] : kTallies) gauges->Set(gvk_, 0);
   kLoopsStopped.Add(gvk_, 0);
   kErrors.Add(controller_, 0);
 }
 
-void KindMetrics::CountObjects(int existing, int ready, int synced) const {
-  if (existing != 0) kExists.Add(gvk_, existing);
-  if (ready != 0) kReady.Add(gvk_, ready);
-  if (synced != 0) kSynced.Add(gvk_, synced);
+void KindMetrics::Recount(const Tally& before, const Tally& after) const {
+  for (const auto& [gauges, state] : kTallies) {
+    if (before.*state != after.*state) gauges->Add(gvk_, after.*state ? 1 : -1);
+  }
 }
 
 void KindMetrics::Reconciled(std::string_view result, absl::Duration took, int backlog) const {

@@ -14,8 +14,16 @@ class KindMetrics {
  public:
   explicit KindMetrics(const kube::Resource& resource);
 
-  // Each is a change in the count.
-  void CountObjects(int existing, int ready, int synced) const;
+  // What the gauges count an object as.
+  struct Tally {
+    bool exists = false;
+    bool ready = false;
+    bool synced = false;
+    bool drifted = false;
+    bool held = false;
+  };
+
+  void Recount(const Tally& before, const Tally& after) const;
   void Reconciled(std::string_view result, absl::Duration took, int backlog) const;
   void FirstReconciled(absl::Duration since_creation) const;
   void FirstReady(absl::Duration since_creation) const;

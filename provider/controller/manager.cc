@@ -17,10 +17,9 @@ Manager::Manager(const Options& options, sdk::Outside& outside, kube::Client& cl
                  std::vector<std::unique_ptr<Reconciler>> others)
     : services_(options, outside, client, caches) {
   for (sdk::Backend& backend : backends) {
-    const std::string& group = backend.kinds.front().schema.resource.group;
     std::vector<std::unique_ptr<Reconciler>> own;
     for (std::unique_ptr<Reconciler>& other : others) {
-      if (other != nullptr && other->schema().resource.group == group)
+      if (other != nullptr && other->schema().resource.group == backend.group())
         own.push_back(std::move(other));
     }
     groups_.push_back(std::make_unique<Group>(services_, std::move(backend), std::move(own)));

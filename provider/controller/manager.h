@@ -10,7 +10,7 @@
 #include "provider/controller/services.h"
 #include "provider/kube/cache.h"
 #include "provider/kube/client.h"
-#include "provider/sdk/kind.h"
+#include "provider/sdk/backend.h"
 
 namespace frugal::controller {
 

@@ -105,7 +105,7 @@ TEST_F(Guarded, ASafeguardThatNamesNoKindIsAnError) {
        {R"({"deletionLimit": {"count": 0, "kinds": ["boxes"]}})",
         R"({"deletionLimit": null, "access": [{"namespaces": ["*"], "kinds": ["Bax"]}]})"}) {
     Configure(spec);
-    EXPECT_THAT(Synced("a"), HasSubstr("matches no kind; use one of Box, Sticker"));
+    EXPECT_THAT(Synced("a"), HasSubstr("matches no kind; use one of Box, Inventory, Sticker"));
     EXPECT_THAT(Condition(ClusterConfigs(), "default", "Ready"), HasSubstr("matches no kind"));
   }
   EXPECT_EQ(ExternalWrites(), 0);

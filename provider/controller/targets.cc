@@ -8,33 +8,26 @@
 
 namespace frugal::controller {
 
-absl::StatusOr<schema::Resolution> ClusterTargets::Resolve() {
-  interests_.StartOver();
-  return schema::ResolveReferences(visit_.controller().reconciler().schema(),
-                                   visit_.object().view(), *this);
-}
-
 absl::StatusOr<std::optional<json::object>> ClusterTargets::Get(std::string_view kind,
                                                                 const kube::Key& key) {
-  const Controller* const target = visit_.controller().group().controller(kind);
+  const Controller* const target = controller_.group().controller(kind);
   if (target == nullptr) return std::nullopt;
   return target->GetTarget(interests_, key);
 }
 
 absl::StatusOr<std::vector<kube::Key>> ClusterTargets::Select(
     std::string_view kind, const std::vector<std::string>& terms) {
-  const Controller* const target = visit_.controller().group().controller(kind);
+  const Controller* const target = controller_.group().controller(kind);
   if (target == nullptr) return std::vector<kube::Key>();
   ASSIGN_OR_RETURN(std::vector<kube::Key> keys, target->SelectTargets(interests_, terms));
-  if (target == &visit_.controller()) std::erase(keys, visit_.entry().key());
+  if (target == &controller_) std::erase(keys, key_);
   return keys;
 }
 
-// The cache keeps neither record of who wrote what, and this is asked only when a reference goes.
-absl::StatusOr<bool> ClusterTargets::Declares(std::string_view path) {
-  ASSIGN_OR_RETURN(
-      const json::object live,
-      visit_.services().client.Get(visit_.controller().resource(), visit_.entry().key()));
+absl::StatusOr<bool> UserWrote(const Controller& controller, const kube::Key& key,
+                               std::string_view path) {
+  ASSIGN_OR_RETURN(const json::object live,
+                   controller.services().client.Get(controller.resource(), key));
   const auto has = [&](JsonView root, std::string_view prefix) {
     root = root[absl::StrCat(prefix, "spec")];
     for (const std::string_view name : absl::StrSplit(path, '.'))

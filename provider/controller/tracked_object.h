@@ -10,10 +10,12 @@
 #include <vector>
 
 #include "absl/time/time.h"
+#include "provider/controller/kind_metrics.h"
 #include "provider/controller/topics.h"
 #include "provider/executor/executor.h"
 #include "provider/kube/client.h"
 #include "provider/lifecycle/claims.h"
+#include "provider/lifecycle/footprint.h"
 #include "provider/lifecycle/memory.h"
 #include "provider/observe/reader.h"
 #include "provider/sdk/kind.h"
@@ -46,6 +48,7 @@ class TrackedObject : public Executor::Task,
   lifecycle::Memory memory;
   size_t usage_posted_for = 0;  // A hash of the config.
   observe::Subscription subscription;
+  std::unique_ptr<Listener> own_state;  // For a reconciler that has more to keep.
 
  private:
   friend class Controller;
@@ -61,8 +64,8 @@ class TrackedObject : public Executor::Task,
   std::unique_ptr<std::string> doomed_uid_;  // Set while the brake knows of its deletion.
   bool checked_out_ = false;
   bool gone_ = false;
-  bool ready_ = false;
-  bool synced_ = false;
+  KindMetrics::Tally tally_;
+  lifecycle::Footprint footprint_;
 };
 
 }  // namespace frugal::controller

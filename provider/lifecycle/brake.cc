@@ -95,7 +95,10 @@ std::string Brake::Excess(const Estate& estate, const Case& deletion, const Safe
       waiting[member.kind] += member.weight - (supposing_all ? 1 : 0);
   }
   std::string worst;
-  for (const auto& [kind, managed] : estate.managed) {
+  // An Inventory removes resources of kinds that no object manages.
+  absl::flat_hash_map<const schema::Schema*, int> kinds = estate.managed;
+  for (const auto& [kind, count] : waiting) kinds.try_emplace(kind);
+  for (const auto& [kind, managed] : kinds) {
     const std::string& name = kind->resource.kind;
     if (safeguards.DeletionsOf(name) != Safeguards::Counted::kByDefault ||
         !TooMany(*kind, gone[name] + waiting[kind] + (supposing_all ? managed : 0),

@@ -11,6 +11,10 @@ namespace frugal::lifecycle {
 
 inline constexpr std::string_view kStoppedRepeating = "StoppedRepeatingWrite";
 
+// Conditions that are present only while they are true.
+inline constexpr std::string_view kDrifted = "Drifted";
+inline constexpr std::string_view kDeletionHeld = "DeletionHeld";
+
 struct Outcome {
   enum class Type : uint8_t {
     kSynced,

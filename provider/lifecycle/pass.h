@@ -24,6 +24,8 @@ namespace frugal::lifecycle {
 
 // True while a deletion is held, so that the hold outlives a restart.
 bool IsDeletionHeld(JsonView object);
+// Whether a deletion or a removal is held, by the brake or for any other reason.
+bool AwaitsApproval(JsonView object);
 // The policies, or else how a pass ends at once: the object is paused, or they are not supported.
 std::variant<Policies, Outcome> PoliciesOf(const kube::Draft& object, bool feature_enabled);
 
@@ -159,6 +161,7 @@ class Pass {
 
   // In pass_report.cc: saying what happened.
   void Show();
+  void ShowDrift(const std::string& what, bool lasting);
   Request Settle();
   Request Take(Publish::Answer answer, const Publish& request);
   Request Explain(const Plan& plan, const std::optional<std::string>& rival);

@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "provider/base/clock.h"
+#include "provider/lifecycle/footprint.h"
 #include "provider/lifecycle/naming.h"
 #include "provider/lifecycle/pass.h"
 
@@ -28,7 +29,7 @@ Request Pass::Judge(Sighting sighting, Title title) {
   Stake stake{.disproved = memory_.forbidden};
   if (!policies_.manages()) return Ask(State::kClaiming, Claim{stake});
   const auto id_of = [&](const Sighting& each) {
-    return IdClaim(absl::StrCat(link_.account.server, "/", each.seen.identity->id));
+    return Footprint::OfId(link_.account, each.seen.identity->id);
   };
   if (found_->exists()) stake.id = id_of(*found_);
   if (!seen.natural_key.empty() &&

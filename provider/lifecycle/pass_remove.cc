@@ -18,7 +18,6 @@
 namespace frugal::lifecycle {
 namespace {
 
-constexpr std::string_view kDeletionHeld = "DeletionHeld";
 constexpr std::string_view kHeld = "deletion is held, since ";
 
 // Objects that take longer to examine are behind a dead API, which must not hold up the others.
@@ -35,6 +34,12 @@ bool IsDeletionHeld(JsonView object) {
   return kube::FindCondition(object, kDeletionHeld) ||
          absl::StartsWith(kube::FindCondition(object, "Synced")["message"].text(),
                           absl::StrCat(kHeld, "the config's"));
+}
+
+bool AwaitsApproval(JsonView object) {
+  return kube::FindCondition(object, kDeletionHeld) ||
+         absl::StrContains(kube::FindCondition(object, "Synced")["message"].text(),
+                           " is held, since ");
 }
 
 absl::Time Pass::deletion_time() const {

@@ -76,6 +76,16 @@ Request Pass::Stop(std::string_view why) {
                                         StartAfreshCommand())));
 }
 
+// `what` is empty if nothing differs. It is `lasting` if this object will not repair it.
+void Pass::ShowDrift(const std::string& what, bool lasting) {
+  if (what.empty()) return object_.RemoveCondition(kDrifted);
+  if (lasting && kube::FindCondition(object_.view(), kDrifted)["message"].text() != what) {
+    events_.push_back(
+        {true, kDrifted, absl::StrCat("Differs from the spec, and stays so: ", what)});
+  }
+  object_.SetCondition({kDrifted, true, lasting ? "NotRepaired" : "NotYetRepaired", what}, now_);
+}
+
 void Pass::Show() {
   const sdk::Observation& seen = found_->seen;
   object_.mutable_status()["atProvider"] = AtProvider(schema_, seen);
@@ -91,6 +101,7 @@ void Pass::Show() {
     sentences.push_back(
         absl::StrCat("not updating ", schema::JoinPaths(drift.differences), ": ", restraint));
   }
+  ShowDrift(schema::JoinPaths(drift.differences), !restraint.empty());
   object_.RemoveCondition(kUpToDate);
   if (!sentences.empty()) {
     object_.SetCondition({kUpToDate, false, "UpdateRestricted", absl::StrJoin(sentences, ". ")},
@@ -146,6 +157,8 @@ Request Pass::Explain(const Plan& plan, const std::optional<std::string>& rival)
     SetReady(creating ? "Creating" : "Unavailable");
     object_.mutable_status().erase("atProvider");
     object_.RemoveCondition(kUpToDate);
+    const bool missing = plan.step == Step::kReportMissing && binding_.bound();
+    ShowDrift(missing ? "(missing)" : "", /*lasting=*/true);
   }
   const auto problem = [&](std::string_view event, std::string message) {
     return End(Outcome::Problem(event, std::move(message), plan.at));

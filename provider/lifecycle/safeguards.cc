@@ -77,7 +77,7 @@ absl::StatusOr<Safeguards> Safeguards::Parse(JsonView config, const sdk::Backend
 
 absl::StatusOr<Safeguards::Access> Safeguards::Admit(std::string_view ns, std::string_view kind,
                                                      std::optional<std::string_view> name) const {
-  if (!spec()["access"]) return Access{};
+  if (!has_access_rules()) return Access{};
   std::string refused = absl::StrFormat("namespace %s", ns);
   bool kind_allowed = false;
   std::optional<Access> best;
@@ -100,19 +100,32 @@ absl::StatusOr<Safeguards::Access> Safeguards::Admit(std::string_view ns, std::s
       refused));
 }
 
+absl::Status Safeguards::AdmitByName(std::string_view ns, std::string_view kind) const {
+  if (!has_access_rules()) return absl::OkStatus();
+  for (const JsonView rule : spec()["access"].array()) {
+    if (!MatchesAny(rule["namespaces"].array(), ns)) continue;
+    for (const JsonView named : rule["kinds"].array()) {
+      if (absl::EqualsIgnoreCase(named.text(), kind)) return absl::OkStatus();
+    }
+  }
+  return absl::PermissionDeniedError(absl::StrFormat(
+      "no rule in the ClusterProviderConfig's spec.access names the kind %s for namespace %s; use "
+      "another config, or ask its owner to add that to a rule's kinds",
+      kind, ns));
+}
+
 Safeguards::Counted Safeguards::DeletionsOf(std::string_view kind) const {
   if (MatchesAny(deletion_limit_.kinds, kind)) return Counted::kByOwnLimit;
   return spec()["deletionLimit"]["kinds"] ? Counted::kNot : Counted::kByDefault;
 }
 
-bool Safeguards::Covers(std::string_view annotation, absl::Time time) const {
-  const absl::Time until = ParseTimestamp(JsonView(source_)["annotations"][annotation].text());
+bool Safeguards::Covers(std::string_view name, absl::Time time) const {
+  const absl::Time until = ParseTimestamp(annotation(name));
   return until != absl::InfinitePast() && time < until + absl::Seconds(1);
 }
 
 std::vector<std::string_view> Safeguards::MovedFrom() const {
-  return absl::StrSplit(JsonView(source_)["annotations"][kMovedFrom].text(), absl::ByAnyChar(", "),
-                        absl::SkipEmpty());
+  return absl::StrSplit(annotation(kMovedFrom), absl::ByAnyChar(", "), absl::SkipEmpty());
 }
 
 bool Safeguards::SaysMoved(const sdk::Account& from, const sdk::Account& to) const {

@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "provider/base/json.h"
-#include "provider/sdk/kind.h"
+#include "provider/sdk/backend.h"
 
 namespace frugal::lifecycle {
 
@@ -55,6 +55,7 @@ class Safeguards {
 
   bool operator==(const Safeguards& other) const { return source_ == other.source_; }
 
+  bool has_access_rules() const { return static_cast<bool>(spec()["access"]); }
   bool read_only() const { return spec()["readOnly"].flag(); }
   bool adopts_by_natural_key() const { return spec()["adoption"].text() == "NaturalKey"; }
 
@@ -62,11 +63,17 @@ class Safeguards {
   absl::StatusOr<Access> Admit(std::string_view ns, std::string_view kind,
                                std::optional<std::string_view> name) const;
 
+  // For a kind that works on whole listings, which no pattern admits: a rule must name it.
+  absl::Status AdmitByName(std::string_view ns, std::string_view kind) const;
+
   Counted DeletionsOf(std::string_view kind) const;
   const DeletionLimit& deletion_limit() const { return deletion_limit_; }
 
+  std::string_view annotation(std::string_view name) const {
+    return JsonView(source_)["annotations"][name].text();
+  }
   // Whether one of the annotations that hold a time covers `time`.
-  bool Covers(std::string_view annotation, absl::Time time) const;
+  bool Covers(std::string_view name, absl::Time time) const;
   std::vector<std::string_view> MovedFrom() const;
   // Whether the config says that `from` is now `to`.
   bool SaysMoved(const sdk::Account& from, const sdk::Account& to) const;

@@ -5,7 +5,7 @@
 
 #include "provider/backends/github/webhook/inbox.h"
 #include "provider/kube/client.h"
-#include "provider/sdk/kind.h"
+#include "provider/sdk/backend.h"
 
 namespace frugal {
 

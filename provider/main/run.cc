@@ -20,6 +20,7 @@
 #include "provider/base/status.h"
 #include "provider/controller/change_log_sidecar.h"
 #include "provider/controller/manager.h"
+#include "provider/estate/reconcilers.h"
 #include "provider/http/curl_transport.h"
 #include "provider/kube/rest_client.h"
 #include "provider/kube/watch_caches.h"
@@ -165,17 +166,17 @@ class Provider {
     observe::Budgets budgets(clock_);
     sdk::Outside outside = {clock_, to_outside, budgets, stop_};
     github::webhook::Inbox inbox;
-    std::vector<std::unique_ptr<controller::Reconciler>> mirrors;
-    mirrors.push_back(mirror::MakeReconciler({client, caches, clock_, flags_.mirror_kinds}));
+    std::vector<sdk::Backend> backends =
+        MakeBackends(&client, flags_.github_webhooks ? &inbox : nullptr);
+    std::vector<std::unique_ptr<controller::Reconciler>> others = estate::MakeReconcilers(backends);
+    others.push_back(mirror::MakeReconciler({client, caches, clock_, flags_.mirror_kinds}));
     controller::Manager manager({.poll = flags_.poll,
                                  .min_poll = flags_.min_poll,
                                  .max_reconcile_rate = flags_.max_reconcile_rate,
                                  .management_policies = flags_.management_policies,
                                  .change_log = change_log.get(),
                                  .ns = lease_namespace_},
-                                outside, client, caches,
-                                MakeBackends(&client, flags_.github_webhooks ? &inbox : nullptr),
-                                std::move(mirrors));
+                                outside, client, caches, std::move(backends), std::move(others));
     const std::unique_ptr<PageServer> webhooks = ReceiveWebhooks(inbox);
     Publish(&manager);
     std::future<void> running = std::async(std::launch::async, [&] { manager.Run(stop_); });

@@ -74,15 +74,14 @@ Reader::~Reader() {
   subscription_.reading_ = prefetching_;  // The real pass is still to come.
   bool outdated = false;
   auto& all = subscription_.held_;
-  for (auto held = all.begin(); held != all.end();) {
-    if (held->current) {
-      outdated = outdated || held->version != held->slot->version;
-      ++held;
+  for (const Subscription::Held& held : all) {
+    if (held.current) {
+      outdated = outdated || held.version != held.slot->version;
     } else {
-      subscription_.Release(*held);
-      held = all.erase(held);
+      subscription_.Release(held);
     }
   }
+  all.erase(std::ranges::remove(all, false, &Subscription::Held::current).begin(), all.end());
   all.shrink_to_fit();
   if (outdated) subscription_.Changed();
 }
@@ -112,11 +111,20 @@ void Reader::Wrote() {
   }
 }
 
+Subscription::Held& Reader::Hold(Slot& slot) {
+  constexpr size_t kMostSearched = 16;
+  auto& all = subscription_.held_;
+  if (slot.subscribers.insert(&subscription_).second) return all.emplace_back(&slot);
+  if (all.size() <= kMostSearched) return *std::ranges::find(all, &slot, &Subscription::Held::slot);
+  for (size_t i = places_.size(); i < all.size(); ++i) places_[all[i].slot] = i;
+  return all[places_.at(&slot)];
+}
+
 absl::StatusOr<Slot*> Reader::Read(const Source& source, const Scope& scope, const Key* key,
                                    bool own, Misses misses) {
   observer_.mu_.AssertHeld();
   Slot& slot = observer_.Want(source, scope, key, subscription_.interval_);
-  if (slot.subscribers.insert(&subscription_).second) subscription_.held_.push_back({&slot});
+  Subscription::Held& held = Hold(slot);
 
   Freshness freshness{.read_after = read_after_, .or_recently = misses == Misses::kRecent};
   if (misses >= Misses::kRecent) {
@@ -126,8 +134,6 @@ absl::StatusOr<Slot*> Reader::Read(const Source& source, const Scope& scope, con
   }
   const Failure* const failure = observer_.Load(slot, freshness, prefetching_);
 
-  Subscription::Held& held =
-      *std::ranges::find(subscription_.held_, &slot, &Subscription::Held::slot);
   const bool manages = managing_ && (own || held.own);
   slot.managers += static_cast<int>(manages) - static_cast<int>(held.manages);
   held = {.slot = &slot,

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/functional/any_invocable.h"
 #include "absl/status/statusor.h"
@@ -110,7 +111,8 @@ class Reader {
 
   void StartOver(Misses misses);
   // Reads never block: what is not known yet is pending, and Observer::LoadWanted reads it.
-  void Prefetch() { prefetching_ = true; }
+  void Prefetch(bool prefetching = true) { prefetching_ = prefetching; }
+  bool prefetching() const { return prefetching_; }
   // From here on, only reads that begin later count.
   void DistrustAll();
   // The resource was written, or may have been: what Find and All returned must be read again.
@@ -118,6 +120,7 @@ class Reader {
 
  private:
   // With the Observer's lock held.
+  Subscription::Held& Hold(Slot& slot);
   absl::StatusOr<Slot*> Read(const Source& source, const Scope& scope, const Key* key, bool own,
                              Misses misses);
   absl::StatusOr<std::optional<Record>> Lookup(const Source& source, const Scope& scope,
@@ -125,6 +128,8 @@ class Reader {
 
   Observer& observer_;
   Subscription& subscription_;
+  // Where each slot is in the subscription, once it holds too many to search.
+  absl::flat_hash_map<const Slot*, size_t> places_;
   uint64_t began_ = 0;
   uint64_t read_after_ = 0;
   Misses misses_ = Misses::kConfirmed;

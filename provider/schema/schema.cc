@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "apis/options/v1/field_options.h"
@@ -48,6 +49,9 @@ Fields FieldsOf(const google::protobuf::Descriptor& message) {
                 .options = options};
     if (field.type == Field::Type::kMessage) {
       field.children = FieldsOf(*descriptor.message_type());
+      std::erase_if(field.children, [&](const Field& child) {
+        return absl::c_linear_search(options->without(), child.name);
+      });
       if (descriptor.message_type()->full_name() == "frugal.common.v1.SecretKeySelector") {
         field.observable = false;
         field.wire.clear();

@@ -14,6 +14,9 @@ namespace {
 
 const Counters kRequests("frugal_external_requests_total", "Requests to external APIs.");
 
+// An API that refuses one request this often is not going to take it.
+constexpr int kMostWaits = 8;
+
 const char* OutcomeLabel(const Exchange& exchange) {
   if (exchange.throttle) return "throttled";
   if (exchange.http_status == 0) return "no_reply";
@@ -85,6 +88,15 @@ absl::Status Channel::SendAnonymously(const Terms& terms, absl::FunctionRef<Exch
 }
 
 absl::Status Channel::Send(const Terms& terms, absl::FunctionRef<Exchange(const Grant&)> send) {
+  for (int waits = 0;; ++waits) {
+    absl::Status status = SendOnce(terms, send);
+    const std::optional<absl::Time> until = ThrottleEnd(status);
+    if (!until || outside_.await_quota == nullptr || waits == kMostWaits) return status;
+    outside_.await_quota(*until);
+  }
+}
+
+absl::Status Channel::SendOnce(const Terms& terms, absl::FunctionRef<Exchange(const Grant&)> send) {
   for (bool again = false;; again = true) {
     const absl::StatusOr<std::shared_ptr<const Grant>> grant = login_.Get();
     // Nothing was sent, so this must not look like a write whose reply was lost.

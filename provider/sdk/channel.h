@@ -27,6 +27,8 @@ struct Outside {
   http::Transport& transport;
   observe::Budgets& budgets;
   std::stop_token stop;
+  // If set, a request that is throttled waits in this and is sent again.
+  std::function<void(absl::Time until)> await_quota;
 };
 
 inline constexpr size_t kMostReplyBytes = size_t{32} << 20;
@@ -97,6 +99,7 @@ class Channel {
   Outside& outside() const { return outside_; }
 
  private:
+  absl::Status SendOnce(const Terms& terms, absl::FunctionRef<Exchange(const Grant&)> send);
   absl::StatusOr<Grant> Renew() ABSL_LOCKS_EXCLUDED(mu_);
   std::vector<observe::RateCost> CostsOf(const Terms& terms) const;
   absl::Status Conclude(const Terms& terms, const Exchange& exchange) const;

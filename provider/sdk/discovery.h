@@ -1,4 +1,4 @@
-// How `import` learns what exists. A search only names things: each is then observed by its kind.
+// How a back end says what exists. A search only names things: each is then observed by its kind.
 #pragma once
 
 #include <algorithm>
@@ -27,6 +27,14 @@ struct Candidate {
   // Observed fields to leave out, since another field or kind says the same.
   std::vector<std::string_view> omitted;
   bool optional = false;  // As in Search.
+  // The ID that the kind would give it, where the listing tells. It saves observing what is known.
+  std::string id;
+  // What else a manifest may put in a field, such as a team's slug for its ID.
+  json::object aliases;
+  // The ID that each field's name stands for, which outlives a rename.
+  json::object ids;
+  // The file that `import` puts it in, such as "teams/web".
+  std::string home;
 };
 
 struct Search;
@@ -50,10 +58,20 @@ struct Search {
 
 // Which kinds the user asked for. It outlives the searches.
 struct Wanted {
-  bool Has(std::string_view kind) const { return named.empty() || Names(kind); }
-  bool Names(std::string_view kind) const { return std::ranges::find(named, kind) != named.end(); }
+  bool Has(std::string_view kind) const {
+    return kinds.empty() || std::ranges::find(kinds, kind) != kinds.end();
+  }
+  bool Names(std::string_view kind) const { return !kinds.empty() && !by_default && Has(kind); }
 
-  std::vector<std::string> named;
+  std::vector<std::string> kinds;        // Empty for all.
+  bool by_default = false;               // Nobody chose those kinds.
+  std::vector<std::string> collections;  // Empty for all.
+  // Each link is wanted alone, even where one object usually stands for several.
+  bool singly = false;
 };
+
+// Marks a refusal to observe something that the object may not even know of.
+absl::Status OutOfView(absl::Status refusal);
+bool IsOutOfView(const absl::Status& status);
 
 }  // namespace frugal::sdk

@@ -42,6 +42,8 @@ struct Query {
   bool manages = true;
   // False if the policies forbid Delete. An update must then remove nothing that holds data.
   bool may_delete = true;
+  // It is asked on behalf of a whole estate, and not by an object that stands for it.
+  bool sweeping = false;
   // A create was begun whose outcome was lost, so its later steps may not have run.
   bool recovering = false;
   // The object's `reconcile-requested-at`, by which a user asks for what is not done unasked.
@@ -116,6 +118,8 @@ struct Observation {
   bool singleton = false;
   // Why it is not this object's even so, such as another's ownership mark, with the remedy.
   std::string foreign;
+  // The config puts it on every parent, so nobody need declare it.
+  bool imposed = false;
 
   ConnectionDetails connection_details;
   // Turns Synced false once nothing is left to write, for a part that fails alone.
@@ -156,6 +160,8 @@ struct Kind {
   std::function<absl::StatusOr<std::unique_ptr<External>>(const ResourceContext&)> open;
   // Why `import` finds none, if it does not.
   std::string_view not_discovered;
+  // Whether these are the fields that every new parent comes with, which `import` leaves out.
+  bool (*is_stock)(JsonView fields) = nullptr;
 };
 
 template <typename Message>
@@ -199,21 +205,5 @@ Kind KindOf(Extra... extra) {
         return std::make_unique<Typed>(resource, std::move(spec), extra...);
       }};
 }
-
-// One API group.
-struct Backend {
-  // Every kind of the group that uses its configs.
-  std::vector<std::string> KindNames() const;
-
-  std::vector<Kind> kinds;
-  // Those that have a reconciler of their own.
-  std::vector<std::string> other_kinds;
-  // The pattern for the kinds that a `deletionLimit` counts if it lists none.
-  std::string limited_kinds = "*";
-  // Checks a ProviderConfig and makes its session. It sends no request.
-  std::function<absl::StatusOr<std::shared_ptr<Session>>(const SessionConfig&)> connect;
-  // Where discovery begins. Null if the API has none.
-  std::function<std::vector<Search>(const Wanted&)> search;
-};
 
 }  // namespace frugal::sdk

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "provider/kube/client.h"
-#include "provider/sdk/kind.h"
+#include "provider/sdk/backend.h"
 
 namespace frugal::iam {
 

@@ -1,10 +1,12 @@
 #include "provider/backends/aws/discovery.h"
 
 #include <algorithm>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "provider/backends/aws/sources/access.h"
@@ -59,7 +61,13 @@ void AddRole(const Wanted& wanted, const Record& role, Findings& findings) {
                                  .omitted = {"inlinePolicy", "managedPolicyArns"}});
   for (const JsonView policy : fields["inlinePolicy"].array()) {
     const std::string name = policy["name"].id();
-    findings.candidates.push_back({"RolePolicy", {role.name, name}, name, {{"role", role.name}}});
+    // Its name alone does not tell it from another role's.
+    findings.candidates.push_back(
+        {.kind = "RolePolicy",
+         .names = {role.name, name},
+         .external_name = wanted.singly ? absl::StrCat(role.name, ":", name) : name,
+         .parameters = {{"role", role.name}},
+         .id = absl::StrCat(role.id, ":", absl::AsciiStrToLower(name))});
   }
   AddAttachments("RolePolicyAttachment", "role", role, findings);
 }
@@ -80,13 +88,21 @@ void NoteInlinePolicies(const Record& holder, Findings& findings) {
   }
 }
 
-void AddUser(const Wanted& /*wanted*/, const Record& user, Findings& findings) {
+void AddUser(const Wanted& wanted, const Record& user, Findings& findings) {
   findings.candidates.push_back({"User", {user.name}, user.name});
   AddAttachments("UserPolicyAttachment", "user", user, findings);
   NoteInlinePolicies(user, findings);
   std::string name = user.name;
-  for (const JsonView group : JsonView(user.fields)["groups"].array())
-    absl::StrAppend(&name, "/", group.text());
+  for (const JsonView group : JsonView(user.fields)["groups"].array()) {
+    if (wanted.singly) {
+      findings.candidates.push_back({"UserGroupMembership",
+                                     {user.name, group.id()},
+                                     absl::StrCat(user.name, "/", group.text()),
+                                     {{"user", user.name}}});
+    } else {
+      absl::StrAppend(&name, "/", group.text());
+    }
+  }
   if (name != user.name)
     findings.candidates.push_back(
         {"UserGroupMembership", {user.name}, name, {{"user", user.name}}});
@@ -109,6 +125,7 @@ absl::Status FindIssuers(sdk::Session& session, observe::Reader& /*reader*/, Fin
   for (const JsonView provider : providers) {
     const std::string arn = provider["Arn"].id();
     findings.candidates.push_back({"OpenIDConnectProvider", {arn.substr(arn.find('/') + 1)}, arn});
+    findings.candidates.back().home = "issuers";
   }
   return absl::OkStatus();
 }
@@ -142,15 +159,21 @@ std::vector<Search> Discover(const Wanted& wanted) {
     const auto run = [&wanted, listing](sdk::Session&, observe::Reader& reader,
                                         Findings& findings) -> absl::Status {
       ASSIGN_OR_RETURN(const std::vector<Record> records, reader.All(listing.source, {}));
-      for (const Record& record : records) listing.add(wanted, record, findings);
+      for (const Record& record : records) {
+        const size_t first = findings.candidates.size();
+        listing.add(wanted, record, findings);
+        for (sdk::Candidate& made : std::span(findings.candidates).subspan(first))
+          made.home = absl::StrCat(listing.what, "/", made.names.front());
+      }
       return absl::OkStatus();
     };
     // A credential that was made for roles alone cannot list profiles.
-    searches.push_back(
-        {listing.what, "the account", run, listing.add == AddProfile && wanted.named.empty()});
+    searches.push_back({listing.what, "the account", run,
+                        listing.add == AddProfile && !wanted.Names("InstanceProfile")});
   }
   if (wanted.Has("OpenIDConnectProvider"))
-    searches.push_back({"OIDC providers", "the account", FindIssuers, wanted.named.empty()});
+    searches.push_back(
+        {"OIDC providers", "the account", FindIssuers, !wanted.Names("OpenIDConnectProvider")});
   return searches;
 }
 

@@ -1,7 +1,7 @@
 // The API group for the items of any REST or gRPC API.
 #pragma once
 
-#include "provider/sdk/kind.h"
+#include "provider/sdk/backend.h"
 
 namespace frugal::collection {
 

@@ -1,9 +1,13 @@
 #include "provider/backends/github/backend.h"
 
 #include "absl/strings/ascii.h"
+#include "apis/github/v1alpha1/inventory.pb.h"
 #include "apis/github/v1alpha1/provider_config.pb.h"
+#include "provider/backends/github/access.h"
 #include "provider/backends/github/client/api.h"
 #include "provider/backends/github/discovery.h"
+#include "provider/backends/github/estate.h"
+#include "provider/backends/github/foresight.h"
 #include "provider/backends/github/kinds/kinds.h"
 #include "provider/base/log.h"
 #include "provider/base/text.h"
@@ -56,9 +60,15 @@ absl::StatusOr<std::shared_ptr<sdk::Session>> Connect(const sdk::SessionConfig& 
 
 sdk::Backend MakeBackend(webhook::Inbox* inbox) {
   return {.kinds = AllKinds(),
+          .inventory = &sdk::SchemaOf<v1alpha1::Inventory>(),
+          .policy = RepositoryPolicyKind(),
           .limited_kinds = "Repository",
           .connect = [inbox](const sdk::SessionConfig& config) { return Connect(config, inbox); },
-          .search = Discover};
+          .search = Discover,
+          .mentions = Mentions(),
+          .access = AccessReport(),
+          .blind_spot = BlindSpot,
+          .foresee = Foresee};
 }
 
 }  // namespace frugal::github

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "provider/backends/github/webhook/inbox.h"
-#include "provider/sdk/kind.h"
+#include "provider/sdk/backend.h"
 
 namespace frugal::github {
 

@@ -54,7 +54,18 @@ Candidate CandidateOf(const Declaration& declaration, const Wanted& wanted, cons
   Candidate candidate{.kind = NameOf(declaration),
                       .names = place.labels,
                       .parameters = ParametersNaming(schema, place),
-                      .optional = IsOptional(wanted, declaration)};
+                      .optional = IsOptional(wanted, declaration),
+                      .home = "organization"};
+  if (!place.team.id.empty()) {
+    candidate.home = "teams/" + place.team.slug;
+    candidate.aliases["teamId"] = place.team.slug;
+    candidate.ids["teamId"] = place.team.id;
+  } else if (!place.repository.id.empty()) {
+    candidate.home = "repositories/" + place.repository.name;
+    candidate.ids["repository"] = place.repository.id;
+    candidate.aliases["repository"] =
+        absl::StrCat(JsonView(place.names)["owner"].text(), "/", place.repository.name);
+  }
   for (const auto& [name, value] : schema::IdentityOf(schema.parameters, values))
     candidate.parameters[name] = values.at(name);
   values.insert(place.names.begin(), place.names.end());
@@ -74,11 +85,17 @@ absl::Status AddItem(Api& api, const Declaration& declaration, const Listing& li
   if (listing.label != "#") values[declaration.endpoint().key()] = label;
   Candidate candidate = CandidateOf(declaration, wanted, place, std::move(values));
   candidate.names.push_back(label);
+  const std::string_view kind = NameOf(declaration);
+  const bool is_parent = kind == "Repository" || kind == "Team";
+  if (is_parent)
+    candidate.home = absl::StrCat(declaration.kind.schema.resource.plural, "/",
+                                  kind == "Team" ? item.name : label);
+  candidate.ids[declaration.endpoint().key()] = item.id;
+  candidate.id = is_parent ? item.id : JoinPair(place.id, item.id);
   if (declaration.refine != nullptr && !declaration.refine(item, wanted, candidate))
     return absl::OkStatus();
   findings.candidates.push_back(std::move(candidate));
 
-  const std::string_view kind = NameOf(declaration);
   if (kind == "Repository")
     SearchIn(Place::Of(api, RepositoryInfo::Of(api, item)), kind, wanted, findings);
   if (kind == "Environment") SearchIn(place.Inside(label), kind, wanted, findings);
@@ -95,6 +112,8 @@ absl::Status RunOwnSearch(Api& api, observe::Reader& reader, const Declaration& 
   for (const json::object& values : found) {
     Candidate& candidate = findings.candidates.emplace_back(
         CandidateOf(declaration, wanted, Place::OfOwner(api), values));
+    if (const JsonView repository = JsonView(values)["repository"])
+      candidate.home = "repositories/" + repository.id();
     for (const auto& part : values) candidate.names.push_back(JsonView(part.value()).id());
   }
   return absl::OkStatus();
@@ -121,6 +140,12 @@ void SearchFor(const Declaration& declaration, const Place& place, const Wanted&
       const observe::Scope scope = listing.by_path
                                        ? observe::Scope{place.path + declaration.endpoint().path()}
                                        : place.scope;
+      if (listing.herald != nullptr) {
+        // A credential that is refused the one may yet read the other.
+        const auto heralded = reader.AllAsText(*listing.herald, scope, /*own=*/false);
+        if (observe::IsPending(heralded.status()) || (heralded.ok() && heralded->empty()))
+          return heralded.status();
+      }
       ASSIGN_OR_RETURN(const std::vector<Record> items, reader.All(*listing.source, scope));
       for (const Record& item : items)
         RETURN_IF_ERROR(
@@ -159,6 +184,21 @@ std::vector<Search> Discover(const Wanted& wanted) {
            .run = [&wanted](sdk::Session& session, observe::Reader&, Findings& findings) {
              return SearchOwner(wanted, static_cast<Api&>(session), findings);
            }}};
+}
+
+absl::StatusOr<std::string> BlindSpot(sdk::Session& session, observe::Reader& reader) {
+  Api& api = static_cast<Api&>(session);
+  ASSIGN_OR_RETURN(const Owner owner, api.GetOwner());
+  if (!owner.organization) return "";
+  ASSIGN_OR_RETURN(const std::vector<observe::ItemPtr> listed,
+                   reader.AllAsText(Repositories(), {}, /*own=*/false));
+  if (!owner.repositories) {
+    return "GitHub does not show this token the organisation's totals, as it does an owner's, so "
+           "it may not see every repository, team and member";
+  }
+  if (std::ssize(listed) >= *owner.repositories) return "";
+  return absl::StrCat("this token sees only ", listed.size(), " of the organisation's ",
+                      *owner.repositories, " repositories; give it access to all");
 }
 
 }  // namespace frugal::github

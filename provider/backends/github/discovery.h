@@ -9,4 +9,6 @@ namespace frugal::github {
 
 std::vector<sdk::Search> Discover(const sdk::Wanted& wanted);
 
+absl::StatusOr<std::string> BlindSpot(sdk::Session& session, observe::Reader& reader);
+
 }  // namespace frugal::github

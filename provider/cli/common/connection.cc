@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/functional/bind_front.h"
 #include "provider/base/status.h"
 
 namespace frugal::cli {
@@ -19,28 +20,25 @@ constexpr absl::Duration kSnapshotLife = absl::Hours(24);
 std::string_view ShortGroup(std::string_view group) { return group.substr(0, group.find('.')); }
 
 const sdk::Backend* Context::FindBackend(std::string_view group) const {
-  const auto found = std::ranges::find(backends, group, [](const sdk::Backend& backend) {
-    return ShortGroup(backend.kinds.front().schema.resource.group);
-  });
+  const auto found = std::ranges::find(
+      backends, group, [](const sdk::Backend& backend) { return ShortGroup(backend.group()); });
   return found == backends.end() ? nullptr : &*found;
 }
 
-const sdk::Kind* FindKind(const sdk::Backend& backend, std::string_view name) {
-  const auto found = std::ranges::find_if(
-      backend.kinds, [&](const sdk::Kind& kind) { return kind.schema.resource.kind == name; });
-  return found == backend.kinds.end() ? nullptr : &*found;
-}
-
-Connection::Connection(Context& context, Login login)
-    : login_(std::move(login)),
+Connection::Connection(Context& context, const sdk::Backend& backend, Login login)
+    : backend_(backend),
+      login_(std::move(login)),
       transport_(context.transport, context.clock, context.console),
       budgets_(context.clock),
-      outside_{.clock = context.clock, .transport = transport_, .budgets = budgets_} {}
+      outside_{.clock = context.clock, .transport = transport_, .budgets = budgets_} {
+  if (context.waits_for_quota)
+    outside_.await_quota = absl::bind_front(&Console::AwaitQuota, &context.console);
+}
 
 absl::StatusOr<std::unique_ptr<Connection>> Connection::Open(Context& context,
                                                              const sdk::Backend& backend,
                                                              Login login) {
-  std::unique_ptr<Connection> connection(new Connection(context, std::move(login)));
+  std::unique_ptr<Connection> connection(new Connection(context, backend, std::move(login)));
   const Login& kept = connection->login_;
   json::object config = {{"spec", kept.spec}};
   Child(config, "spec").erase("readOnly");
@@ -63,6 +61,11 @@ Usage Connection::MeasurePoll() {
   transport_.TakeUsage();
   observer_->PollOnce(kThreads);
   return transport_.TakeUsage();
+}
+
+Survey::Survey(Connection& connection, JsonView metadata)
+    : reader_(connection.observer(), subscription_, kSnapshotLife),
+      site_{connection.backend(), connection.session(), *connection.observer(), reader_, metadata} {
 }
 
 bool Job::Finishes(bool prefetching) {

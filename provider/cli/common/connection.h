@@ -10,10 +10,11 @@
 #include "absl/status/statusor.h"
 #include "provider/cli/common/console.h"
 #include "provider/cli/common/read_only.h"
+#include "provider/estate/census.h"
 #include "provider/lifecycle/safeguards.h"
 #include "provider/observe/observer.h"
 #include "provider/observe/reader.h"
-#include "provider/sdk/kind.h"
+#include "provider/sdk/backend.h"
 
 namespace frugal::cli {
 
@@ -26,12 +27,11 @@ struct Context {
   http::Transport& transport;
   Clock& clock;
   Console& console;
+  bool waits_for_quota = false;
 };
 
 // "github" for "github.frugal.crossplane.io".
 std::string_view ShortGroup(std::string_view group);
-// Null if there is none.
-const sdk::Kind* FindKind(const sdk::Backend& backend, std::string_view name);
 
 // What stands in for a ProviderConfig and its Secret.
 struct Login {
@@ -48,6 +48,7 @@ class Connection {
   static absl::StatusOr<std::unique_ptr<Connection>> Open(Context& context,
                                                           const sdk::Backend& backend, Login login);
 
+  const sdk::Backend& backend() const { return backend_; }
   sdk::Session& session() { return *session_; }
   const std::shared_ptr<observe::Observer>& observer() const { return observer_; }
 
@@ -58,8 +59,9 @@ class Connection {
   Usage MeasurePoll();
 
  private:
-  Connection(Context& context, Login login);
+  Connection(Context& context, const sdk::Backend& backend, Login login);
 
+  const sdk::Backend& backend_;
   Login login_;
   std::shared_ptr<const lifecycle::Safeguards> safeguards_;
   ReadOnlyTransport transport_;
@@ -67,6 +69,21 @@ class Connection {
   sdk::Outside outside_;
   std::shared_ptr<sdk::Session> session_;
   std::shared_ptr<observe::Observer> observer_;
+};
+
+// One long look at everything through a Connection. What it read stays loaded for as long as it
+// lives.
+class Survey {
+ public:
+  // `metadata` is that of the object that asks, if there is one.
+  explicit Survey(Connection& connection, JsonView metadata = {});
+
+  const estate::Site& site() const { return site_; }
+
+ private:
+  observe::Subscription subscription_{[] {}};
+  observe::Reader reader_;
+  const estate::Site site_;
 };
 
 // Something that reads through a Connection. What it read stays loaded for as long as it lives.

@@ -37,6 +37,20 @@ void Console::CountRequest() {
                        absl::ToInt64Seconds(now - began_), " s\n");
 }
 
+void Console::AwaitQuota(absl::Time until) {
+  constexpr absl::Duration kGap = absl::Seconds(30);
+  for (absl::Time now = clock_.Now(); now < until; now = clock_.Now()) {
+    if (const absl::MutexLock lock(mu_);
+        now >= spoke_of_quota_ + kGap && until > now + absl::Seconds(1)) {
+      spoke_of_quota_ = now;
+      err_ << "The API's quota is spent after " << Count(requests_, "request") << "; going on in "
+           << absl::Ceil(until - now, absl::Seconds(1)) << ".\n"
+           << std::flush;
+    }
+    clock_.SleepUntil(std::min(until, now + kGap), {});
+  }
+}
+
 std::string Count(size_t count, std::string_view noun) {
   return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
 }

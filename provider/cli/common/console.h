@@ -29,6 +29,8 @@ class Console {
   // Every few seconds, requests bring a line that says what they are for.
   void SetActivity(std::string activity) ABSL_LOCKS_EXCLUDED(mu_);
   void CountRequest() ABSL_LOCKS_EXCLUDED(mu_);
+  // Sleeps, and says now and then how long is left.
+  void AwaitQuota(absl::Time until) ABSL_LOCKS_EXCLUDED(mu_);
 
  private:
   std::ostream& out_;
@@ -38,6 +40,7 @@ class Console {
   absl::Mutex mu_;
   absl::Time spoke_ ABSL_GUARDED_BY(mu_);
   std::string activity_ ABSL_GUARDED_BY(mu_);
+  absl::Time spoke_of_quota_ ABSL_GUARDED_BY(mu_) = absl::InfinitePast();
   int requests_ ABSL_GUARDED_BY(mu_) = 0;
 };
 

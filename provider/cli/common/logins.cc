@@ -113,4 +113,15 @@ absl::Status AddOwnCredentials(std::string_view group, const std::optional<std::
       "its Secret is not among the manifests; add it, or pass --credentials collection=FILE");
 }
 
+absl::StatusOr<std::unique_ptr<Connection>> ConnectAsUser(Context& context, std::string_view group,
+                                                          const std::string& credentials) {
+  std::optional<std::string> text;
+  if (!credentials.empty()) {
+    ASSIGN_OR_RETURN(text, ReadFile(credentials));
+  }
+  Login login;
+  RETURN_IF_ERROR(AddOwnCredentials(group, text, login));
+  return Connection::Open(context, *context.FindBackend(group), std::move(login));
+}
+
 }  // namespace frugal::cli

@@ -16,4 +16,8 @@ namespace frugal::cli {
 absl::Status AddOwnCredentials(std::string_view group, const std::optional<std::string>& text,
                                Login& login);
 
+// Connects with the file `credentials`, or if that is empty with what the environment gives.
+absl::StatusOr<std::unique_ptr<Connection>> ConnectAsUser(Context& context, std::string_view group,
+                                                          const std::string& credentials);
+
 }  // namespace frugal::cli

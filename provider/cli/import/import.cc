@@ -1,266 +1,212 @@
 #include "provider/cli/import/import.h"
 
-#include <algorithm>
-#include <deque>
 #include <map>
+#include <optional>
+#include <set>
+#include <string_view>
+#include <utility>
 
+#include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "provider/base/file.h"
 #include "provider/base/status.h"
-#include "provider/cli/common/logins.h"
+#include "provider/cli/common/remarks.h"
+#include "provider/cli/import/folder.h"
 #include "provider/cli/import/import_fields.h"
 #include "provider/cli/manifests/object_names.h"
 #include "provider/cli/manifests/validator.h"
 #include "provider/cli/manifests/yaml_writer.h"
+#include "provider/cli/plan/manifest_objects.h"
+#include "provider/estate/strays.h"
 #include "provider/lifecycle/binding.h"
-#include "provider/sdk/discovery.h"
-#include "provider/sdk/inspection.h"
-#include "re2/re2.h"
 
 namespace frugal::cli {
 namespace {
 
-using sdk::Candidate;
-using sdk::Findings;
-using sdk::Search;
-using sdk::Wanted;
-
-class SearchJob : public Job {
- public:
-  SearchJob(Connection& connection, Search search) : Job(connection), search(std::move(search)) {}
-
-  const Search search;
-  Findings findings;
-
- private:
-  absl::Status Attempt(observe::Reader& reader) override {
-    findings = {};
-    return search.run(connection().session(), reader, findings);
-  }
-};
-
-class CandidateJob : public Job {
- public:
-  CandidateJob(Connection& connection, const sdk::Kind& kind, Candidate candidate)
-      : Job(connection), kind(kind), candidate(std::move(candidate)) {}
-
-  const sdk::Kind& kind;
-  const Candidate candidate;
-  sdk::Observation seen;
+// One object to write.
+struct Entry {
+  sdk::Found found;
   std::string object_name;
-
- private:
-  absl::Status Attempt(observe::Reader& reader) override {
-    static const sdk::SecretReader kNoSecrets = [](std::string_view, std::string_view) {
-      return absl::NotFoundError("import reads no Secret");
-    };
-    reader.StartOver(observe::Reader::Misses::kHinted);
-    sdk::Inspection inspection(
-        {kind, connection().session(), reader, {}, kNoSecrets},
-        {.parameters = schema::MergeBeneath(candidate.parameters, candidate.probes),
-         .external_name = candidate.external_name,
-         .manages = false},
-        {});
-    ASSIGN_OR_RETURN(seen, inspection.Observe());
-    return absl::OkStatus();
-  }
 };
 
-// Says each thing once, however many places it holds for.
-class Remarks {
- public:
-  void Add(std::string what, std::string where) {
-    places_[std::move(what)].push_back(std::move(where));
-  }
-  bool empty() const { return places_.empty(); }
-  void Print(Console& console, std::string_view label) const {
-    constexpr size_t kMostNamed = 5;
-    for (const auto& [what, places] : places_) {
-      const size_t named = std::min(places.size(), kMostNamed);
-      console.Say(absl::StrCat(
-          label, ": ", what, " (", absl::StrJoin(places.begin(), places.begin() + named, ", "),
-          named < places.size() ? absl::StrCat(" and ", places.size() - named, " more") : "", ")"));
-    }
-  }
-
- private:
-  std::map<std::string, std::vector<std::string>> places_;
-};
+// The `providerConfigRef` that `--provider-config` means.
+json::object ConfigReference(const std::string& config) {
+  const std::pair<std::string, std::string> parts = absl::StrSplit(config, '/');
+  const bool bare = parts.second.empty();
+  return {{"kind", bare ? "ClusterProviderConfig" : parts.first},
+          {"name", bare ? parts.first : parts.second}};
+}
 
 class Importer {
  public:
-  Importer(Context& context, const ImportOptions& options, Connection& connection, const RE2& match)
+  // `declared` is what the user has in git already, surveyed, or null.
+  Importer(Context& context, const ImportOptions& options, Connection& connection,
+           const Estate* declared)
       : console_(context.console),
-        backend_(*context.FindBackend(options.group)),
         options_(options),
         connection_(connection),
-        match_(match),
-        wanted_{options.kinds} {}
+        declared_(declared),
+        wanted_{.kinds = options.kinds, .singly = declared != nullptr} {}
 
-  int Run() {
-    console_.SetActivity("Listing");
-    Discover(backend_.search(wanted_));
-    console_.SetActivity(absl::StrCat("Reading ", Count(candidates_.size(), "resource")));
-    const std::map<const sdk::Kind*, std::vector<CandidateJob*>> by_kind = Observe();
-    for (const auto& [kind, jobs] : by_kind) Name(jobs);
+  absl::StatusOr<int> Run(const estate::NameFilter& match) {
+    console_.SetActivity("Reading");
+    std::map<const sdk::Kind*, std::vector<Entry>> by_kind;
+    for (sdk::Found& found : Discover(match)) {
+      const sdk::Kind& kind = *found.kind;
+      if (kind.is_stock == nullptr || !kind.is_stock(found.seen.fields))
+        by_kind[&kind].push_back({std::move(found)});
+    }
+    for (const Resource* resource :
+         declared_ != nullptr ? declared_->found() : std::vector<Resource*>()) {
+      const JsonView metadata = resource->manifest.view()["metadata"];
+      taken_[&resource->kind].push_back(metadata["name"].id());
+      if (resource->exists() &&
+          metadata["namespace"].text() == (options_.ns.empty() ? "default" : options_.ns))
+        Offer(resource->kind, metadata["name"].text(), resource->rehearsal.found->seen);
+    }
+    for (auto& [kind, entries] : by_kind) Name(*kind, entries);
+
+    Files files;
     size_t total = 0;
-    for (const auto& [kind, jobs] : by_kind) {
-      for (const CandidateJob* job : jobs) console_.out() << WriteDocument(ToObject(*job));
-      total += jobs.size();
+    for (const auto& [kind, entries] : by_kind) {
+      for (const Entry& entry : entries) {
+        const std::string text = WriteDocument(ToObject(entry));
+        const sdk::Candidate& candidate = entry.found.candidate;
+        std::string& file = files[options_.out.empty() ? "" : candidate.home];
+        // A file starts with what it is named after.
+        const bool leads =
+            !options_.out.empty() && candidate.home.starts_with(kind->schema.resource.plural + "/");
+        file.insert(leads ? 0 : file.size(), text);
+      }
+      total += entries.size();
     }
-    for (const sdk::Kind& kind : backend_.kinds) {
-      if (kind.not_discovered.empty() || !wanted_.Names(kind.schema.resource.kind)) continue;
-      gaps_.Add(std::string(kind.not_discovered), kind.schema.resource.kind);
+    if (options_.out.empty()) {
+      console_.out() << files[""];
+    } else {
+      RETURN_IF_ERROR(WriteFolder(options_.out, files));
     }
-    notes_.Print(console_, "note");
-    gaps_.Print(console_, "warning");
-    if (total == 0 && !gaps_.empty()) return console_.Fail("nothing could be imported");
-    console_.Say(absl::StrCat("Imported ", Count(total, "resource"), "."));
-    return gaps_.empty() ? 0 : kExitAttention;
+    caveats_.Print(console_);
+    if (total == 0 && !caveats_.warnings.empty())
+      return absl::UnavailableError("nothing could be imported");
+    console_.Say(absl::StrCat("Imported ", Count(total, "resource"),
+                              options_.out.empty() ? "" : " into " + Count(files.size(), "file"),
+                              "."));
+    return caveats_.warnings.empty() ? 0 : kExitAttention;
   }
 
  private:
-  void Discover(std::vector<Search> searches) {
-    while (!searches.empty()) {
-      std::vector<Job*> jobs;
-      const size_t first = listings_.size();
-      for (Search& search : std::exchange(searches, {})) {
-        jobs.push_back(&listings_.emplace_back(connection_, std::move(search)));
-      }
-      Job::RunAll(std::move(jobs));
-      for (size_t i = first; i < listings_.size(); ++i) {
-        SearchJob& listing = listings_[i];
-        Fail("cannot list", listing.search.what, listing.search.where, listing.status(),
-             listing.search.optional);
-        std::ranges::move(listing.findings.searches, std::back_inserter(searches));
-        for (Candidate& candidate : listing.findings.candidates) Consider(std::move(candidate));
-        for (const auto& [why, name] : listing.findings.skipped) {
-          if (RE2::FullMatch(name, match_)) notes_.Add(why, name);
-        }
-        listing.findings = {};
-      }
+  std::vector<sdk::Found> Discover(const estate::NameFilter& match) {
+    const sdk::Backend& backend = connection_.backend();
+    const Survey survey(connection_);
+    std::optional<ManifestObjects> objects;
+    std::optional<estate::Declarations> declarations;
+    if (declared_ != nullptr)
+      declarations.emplace(objects.emplace(*declared_, connection_), backend,
+                           *connection_.safeguards());
+    estate::Census census =
+        estate::TakeCensus(survey.site(), {wanted_, [&](const sdk::Found& found) {
+                                             return match.Matches(found.candidate) &&
+                                                    !(declarations && declarations->IsBound(found));
+                                           }});
+    caveats_.Add(census.gaps);
+    caveats_.AddBlindSpot(survey.site());
+    for (const auto& [why, name] : census.skipped) {
+      if (match.Matches(name)) caveats_.notes.Add(why, name);
     }
+    for (const sdk::Kind& kind : backend.kinds) {
+      if (!kind.not_discovered.empty() && wanted_.Names(kind.schema.resource.kind))
+        caveats_.warnings.Add(std::string(kind.not_discovered), kind.schema.resource.kind);
+    }
+    if (!declarations) return std::move(census.found);
+    std::vector<sdk::Found> undeclared;
+    for (estate::Stray& stray : estate::SortOut(std::move(census.found), *declarations).undeclared)
+      undeclared.push_back(std::move(stray.found));
+    return undeclared;
   }
 
-  // An error's text names its own place, so only the first of a sort is quoted.
-  void Fail(std::string_view verb, std::string_view what, std::string where,
-            const absl::Status& status, bool optional) {
-    if (status.ok()) return;
-    const std::string& first =
-        first_errors_.emplace(absl::StrCat(what, " ", status.raw_code()), status.message())
-            .first->second;
-    const bool lacked = absl::IsNotFound(status) || absl::IsPermissionDenied(status) ||
-                        absl::IsFailedPrecondition(status);
-    (optional && lacked ? notes_ : gaps_)
-        .Add(absl::StrCat(verb, " ", what, ": ", first), std::move(where));
+  // Lets other objects refer to this one.
+  void Offer(const sdk::Kind& kind, std::string_view name, const sdk::Observation& seen) {
+    if (kind.schema.link) return;
+    json::object shown = seen.fields;
+    shown["id"] = seen.identity->external_name;
+    references_.Add(kind.schema.resource.kind, name, shown);
   }
 
-  void Consider(Candidate candidate) {
-    const sdk::Kind* const kind = FindKind(backend_, candidate.kind);
-    if (kind != nullptr && wanted_.Has(candidate.kind) &&
-        std::ranges::any_of(candidate.names, [&](const std::string& name) {
-          return RE2::FullMatch(name, match_);
-        })) {
-      candidates_.emplace_back(connection_, *kind, std::move(candidate));
-    }
-  }
-
-  // By kind, in the back end's order.
-  std::map<const sdk::Kind*, std::vector<CandidateJob*>> Observe() {
-    std::vector<Job*> jobs;
-    for (CandidateJob& job : candidates_) jobs.push_back(&job);
-    Job::RunAll(std::move(jobs));
-    std::map<const sdk::Kind*, std::vector<CandidateJob*>> by_kind;
-    for (CandidateJob& job : candidates_) {
-      const Candidate& candidate = job.candidate;
-      Fail("cannot read", candidate.kind, absl::StrJoin(candidate.names, "/"), job.status(),
-           candidate.optional);
-      // The kind may know better than the listing, as with a grant that is only inherited.
-      if (job.seen.identity) by_kind[&job.kind].push_back(&job);
-    }
-    for (auto& [kind, jobs] : by_kind) {
-      const auto order = [](const CandidateJob* job) {
-        return std::tie(job->candidate.names, job->seen.identity->id);
-      };
-      std::ranges::sort(jobs, {}, order);
-      jobs.erase(std::ranges::unique(jobs, {}, order).begin(), jobs.end());
-    }
-    return by_kind;
-  }
-
-  void Name(const std::vector<CandidateJob*>& jobs) {
+  void Name(const sdk::Kind& kind, std::vector<Entry>& entries) {
     std::vector<Naming> namings;
-    for (const CandidateJob* job : jobs) {
-      namings.push_back({absl::StrJoin(job->candidate.names, "-"), job->seen.identity->id});
-    }
-    const std::vector<std::string> names = ObjectNames(namings);
-    for (size_t i = 0; i < names.size(); ++i) {
-      CandidateJob& job = *jobs[i];
-      job.object_name = names[i];
-      job.seen.fields["id"] = job.seen.identity->external_name;
-      if (!job.kind.schema.link) {
-        references_.Add(job.candidate.kind, names[i], job.seen.fields);
-      }
-    }
+    for (const Entry& entry : entries)
+      namings.push_back(
+          {absl::StrJoin(entry.found.candidate.names, "-"), entry.found.seen.identity->id});
+    const std::vector<std::string> names = ObjectNames(namings, taken_[&kind]);
+    for (size_t i = 0; i < names.size(); ++i)
+      Offer(kind, entries[i].object_name = names[i], entries[i].found.seen);
   }
 
-  json::object ParametersOf(const CandidateJob& job) {
-    const Candidate& candidate = job.candidate;
-    const schema::Fields& fields = job.kind.schema.parameters;
-    json::object observed = job.seen.fields;
+  json::object ParametersOf(const Entry& entry) {
+    const sdk::Candidate& candidate = entry.found.candidate;
+    const schema::Fields& fields = entry.found.kind->schema.parameters;
+    json::object observed = entry.found.seen.fields;
     observed.insert(candidate.parameters.begin(), candidate.parameters.end());
     for (const std::string_view field : candidate.omitted) observed.erase(field);
     std::set<std::string> secret;
     const json::object settable = SettableFields(fields, observed, secret);
     if (!secret.empty()) {
-      notes_.Add(
+      caveats_.notes.Add(
           absl::StrCat(candidate.kind, " is written without secret values; to manage them, add ",
                        absl::StrJoin(secret, " or ")),
-          job.object_name);
+          entry.object_name);
     }
-    return references_.WithReferences(fields, settable);
+    json::object parameters = references_.WithReferences(fields, settable);
+    for (const auto& [field, alias] : candidate.aliases) {
+      // A slug says more than an ID, unless it could pass for one.
+      static const LazyRE2 kId = {R"(\d+)"};
+      static const LazyRE2 kSlug = {R"([^/]*[^/\d][^/]*)"};
+      if (RE2::FullMatch(JsonView(parameters)[field].text(), *kId) &&
+          RE2::FullMatch(JsonView(alias).text(), *kSlug))
+        parameters[field] = alias;
+    }
+    return parameters;
   }
 
-  json::array PoliciesFor(const CandidateJob& job, JsonView spec) {
+  json::array PoliciesFor(const Entry& entry, JsonView spec) {
     if (!options_.manage) return {"Observe"};
     const std::vector<Violation> missing =
-        MissingParameters(job.kind.schema, {.create = true}, spec, {});
+        MissingParameters(entry.found.kind->schema, {.create = true}, spec, {});
     if (!missing.empty()) {
-      notes_.Add(absl::StrCat(job.candidate.kind, " stays observe-only, since managing it needs ",
-                              missing.front().path),
-                 job.object_name);
+      caveats_.notes.Add(
+          absl::StrCat(entry.found.candidate.kind, " stays observe-only, since managing it needs ",
+                       missing.front().path),
+          entry.object_name);
       return {"Observe"};
     }
     if (options_.allow_delete) return {"*"};
     return {"Observe", "Create", "Update", "LateInitialize"};
   }
 
-  json::object ToObject(const CandidateJob& job) {
-    const kube::Resource& resource = job.kind.schema.resource;
+  json::object ToObject(const Entry& entry) {
+    const kube::Resource& resource = entry.found.kind->schema.resource;
     json::object object = {{"apiVersion", resource.ApiVersion()}, {"kind", resource.kind}};
     json::object& metadata = Child(object, "metadata");
-    metadata["name"] = job.object_name;
+    metadata["name"] = entry.object_name;
     if (!options_.ns.empty()) metadata["namespace"] = options_.ns;
-    Child(metadata, "annotations")[lifecycle::kExternalName] = job.seen.identity->external_name;
+    // A link is found by its ends, and its external name would only repeat them as IDs.
+    if (const schema::Schema& schema = entry.found.kind->schema;
+        !schema.link || schema.options->named_by_object())
+      Child(metadata, "annotations")[lifecycle::kExternalName] =
+          entry.found.seen.identity->external_name;
     json::object& spec = Child(object, "spec");
     spec["managementPolicies"] = json::array();
-    if (!options_.config.empty()) {
-      const std::pair<std::string, std::string> parts = absl::StrSplit(options_.config, '/');
-      const bool bare = parts.second.empty();
-      spec["providerConfigRef"] =
-          json::object{{"kind", bare ? "ClusterProviderConfig" : parts.first},
-                       {"name", bare ? parts.first : parts.second}};
-    }
-    spec["forProvider"] = ParametersOf(job);
+    if (!options_.config.empty()) spec["providerConfigRef"] = ConfigReference(options_.config);
+    spec["forProvider"] = ParametersOf(entry);
 
-    const std::string_view unread = FindUnreadList(job.kind.schema.parameters, job.seen.fields);
+    const std::string_view unread =
+        FindUnreadList(entry.found.kind->schema.parameters, entry.found.seen.fields);
     if (!unread.empty()) {
-      gaps_.Add(
+      caveats_.warnings.Add(
           absl::StrCat("cannot read ", unread, " of ", resource.kind, ", so it stays observe-only"),
-          job.object_name);
+          entry.object_name);
     }
     // The API may hold a value that the CRD refuses, which would fail the whole object.
     const std::vector<Violation> violations = validator_.Check(object, {});
@@ -268,55 +214,71 @@ class Importer {
       const std::string_view path = absl::StripPrefix(violation.path, "spec.forProvider.");
       const std::string_view field = path.substr(0, path.find_first_of(".["));
       Child(Child(object, "spec"), "forProvider").stable_erase(field);
-      gaps_.Add(absl::StrCat("left out ", field, " of ", resource.kind, ", since ", path, " ",
-                             violation.message),
-                job.object_name);
+      caveats_.warnings.Add(absl::StrCat("left out ", field, " of ", resource.kind, ", since ",
+                                         path, " ", violation.message),
+                            entry.object_name);
     }
     // Enforcing a manifest with a gap in it could clear what is missing.
     Child(object, "spec")["managementPolicies"] = unread.empty() && violations.empty()
-                                                      ? PoliciesFor(job, object.at("spec"))
+                                                      ? PoliciesFor(entry, object.at("spec"))
                                                       : json::array{"Observe"};
     return object;
   }
 
   Console& console_;
-  const sdk::Backend& backend_;
   const ImportOptions& options_;
   Connection& connection_;
-  const RE2& match_;
-  const Wanted wanted_;
-  // They are kept so that what they listed stays loaded.
-  std::deque<SearchJob> listings_;
-  std::deque<CandidateJob> candidates_;
+  const Estate* const declared_;
+  const sdk::Wanted wanted_;
+  std::map<const sdk::Kind*, std::vector<std::string>> taken_;  // Objects' names.
   ReferenceIndex references_;
   Validator validator_;
-  std::map<std::string, std::string> first_errors_;
-  Remarks notes_;
-  Remarks gaps_;
+  Caveats caveats_;
 };
 
-absl::StatusOr<std::unique_ptr<Connection>> Connect(Context& context,
-                                                    const ImportOptions& options) {
-  std::optional<std::string> text;
-  if (!options.credentials.empty()) {
-    ASSIGN_OR_RETURN(text, ReadFile(options.credentials));
-  }
-  Login login;
-  RETURN_IF_ERROR(AddOwnCredentials(options.group, text, login));
-  return Connection::Open(context, *context.FindBackend(options.group), std::move(login));
+absl::StatusOr<int> Import(Context& context, const ImportOptions& options) {
+  ASSIGN_OR_RETURN(const auto match, estate::NameFilter::Parse(options.match, "--match"));
+  if (!options.out.empty() && options.undeclared_in.empty())
+    RETURN_IF_ERROR(CheckUnused(options.out));
+  context.waits_for_quota = true;
+  const std::string ns = options.ns.empty() ? "default" : options.ns;
+  Validator validator;
+  Configs configs(
+      context,
+      {options.credentials.empty() ? "" : absl::StrCat(options.group, "=", options.credentials)});
+  const Estate settings(context, LoadManifests(options.configs), ns, validator, configs);
+  Estate declared(context, LoadManifests(options.undeclared_in), ns, validator, configs);
+  const auto first_problem = [](const Estate& estate) {
+    return estate.problems().empty()
+               ? absl::OkStatus()
+               : absl::InvalidArgumentError(estate.problems().front().message);
+  };
+  RETURN_IF_ERROR(first_problem(settings));
+
+  json::object user = {
+      {"apiVersion",
+       context.FindBackend(options.group)->kinds.front().schema.resource.ApiVersion()},
+      {"metadata", json::object{{"namespace", ns}}}};
+  if (!options.config.empty())
+    Child(user, "spec")["providerConfigRef"] = ConfigReference(options.config);
+  Connection* const connection = configs.For({std::move(user)});
+  if (connection == nullptr) return absl::UnavailableError(configs.errors().front());
+  if (options.undeclared_in.empty())
+    return Importer(context, options, *connection, nullptr).Run(match);
+
+  context.console.SetActivity("Looking for what the manifests declare");
+  configs.Pin(*connection);
+  declared.Survey(configs, nullptr, /*applied=*/true);
+  // What a broken manifest declares would be written a second time.
+  RETURN_IF_ERROR(first_problem(declared));
+  return Importer(context, options, *connection, &declared).Run(match);
 }
 
 }  // namespace
 
 int RunImport(Context& context, const ImportOptions& options) {
-  RE2::Options syntax(RE2::Quiet);
-  syntax.set_case_sensitive(false);
-  const RE2 match(options.match.empty() ? "(?s).*" : options.match, syntax);
-  if (!match.ok()) return context.console.Fail("--match is not an RE2 pattern: " + match.error());
-
-  const auto connection = Connect(context, options);
-  if (!connection.ok()) return context.console.Fail(connection.status().message());
-  return Importer(context, options, **connection, match).Run();
+  const absl::StatusOr<int> status = Import(context, options);
+  return status.ok() ? *status : context.console.Fail(status.status().message());
 }
 
 }  // namespace frugal::cli

@@ -9,12 +9,15 @@
 namespace frugal::cli {
 
 struct ImportOptions {
-  std::string group;  // "github" or "iam".
+  std::string group;  // Such as "github".
   std::string credentials;
   std::vector<std::string> kinds;  // Empty for all.
   std::string match;
   std::string ns;
   std::string config;
+  std::vector<std::string> configs;  // Files with a ProviderConfig, for an API that needs one.
+  std::string out;
+  std::vector<std::string> undeclared_in;
   bool manage = false;
   bool allow_delete = false;
 };

@@ -55,7 +55,10 @@ json::object SettableFields(const schema::Fields& fields, JsonView observed,
       if (document.ok()) value = Indented(*document, "") + "\n";
     }
     const bool empty = value == "" || value == json::array() || value == json::object();
-    if (!empty || field.options->required()) settable[field.name] = std::move(value);
+    if (json::serialize(value) == field.options->usual()) continue;
+    // Left out, an empty field that gives access would not be kept empty.
+    const bool guards = value == "" && field.options->access() && field.options->has_reference();
+    if (!empty || guards || field.options->required()) settable[field.name] = std::move(value);
   }
   return settable;
 }

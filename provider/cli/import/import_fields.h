@@ -12,8 +12,8 @@
 
 namespace frugal::cli {
 
-// The fields that can be set, in the schema's order and without empty ones. Adds to `secret` those
-// whose values would come from a Secret, and leaves out a block that needs one.
+// The fields that can be set, in the schema's order and without empty or usual ones. Adds to
+// `secret` those whose values would come from a Secret, and leaves out a block that needs one.
 json::object SettableFields(const schema::Fields& fields, JsonView observed,
                             std::set<std::string>& secret);
 

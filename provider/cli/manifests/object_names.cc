@@ -26,13 +26,15 @@ std::string Slug(std::string_view text) {
   return slug;
 }
 
-std::vector<std::string> ObjectNames(const std::vector<Naming>& namings) {
+std::vector<std::string> ObjectNames(const std::vector<Naming>& namings,
+                                     const std::vector<std::string>& taken) {
   struct Demand {
     int all = 0;
     int exact = 0;
   };
   std::vector<std::string> names;
   absl::flat_hash_map<std::string, Demand> demands;
+  for (const std::string& name : taken) demands[name] = {.all = 2, .exact = 2};
   for (const Naming& naming : namings) {
     Demand& demand = demands[names.emplace_back(Slug(naming.wanted))];
     ++demand.all;

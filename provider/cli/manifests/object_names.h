@@ -16,7 +16,9 @@ struct Naming {
 };
 
 // Valid, distinct names of at most 63 characters, whatever the order. Where several have one slug,
-// only one that wanted exactly that has it; the others end in a hash of their identity.
-std::vector<std::string> ObjectNames(const std::vector<Naming>& namings);
+// only one that wanted exactly that has it; the others end in a hash of their identity, as does
+// one whose name is `taken`.
+std::vector<std::string> ObjectNames(const std::vector<Naming>& namings,
+                                     const std::vector<std::string>& taken = {});
 
 }  // namespace frugal::cli

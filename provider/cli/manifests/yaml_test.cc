@@ -104,7 +104,7 @@ TEST(YamlWriterTest, IsTidy) {
                            {"b", json::array({"no", "1e3", "007", 7, true})},
                            {"c", "one\ntwo\n"},
                            {"d", json::object()}}),
-            "---\na: plain text\nb:\n  - \"no\"\n  - \"1e3\"\n  - \"007\"\n  - 7\n  - true\n"
+            "---\na: plain text\nb: [\"no\", \"1e3\", \"007\", 7, true]\n"
             "c: |\n  one\n  two\nd: {}\n");
 }
 

@@ -1,5 +1,8 @@
 #include "provider/cli/manifests/yaml_writer.h"
 
+#include <algorithm>
+
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "provider/cli/manifests/yaml_reader.h"
 #include "re2/re2.h"
@@ -22,9 +25,24 @@ void WriteText(std::string_view text, bool key, YAML::Emitter& out) {
   out << std::string(text);
 }
 
+// What is short and flat goes on one line: a list of words, or a map of one.
+bool IsSmall(const json::value& value) {
+  constexpr size_t kLongest = 64;
+  const auto is_word = [](const json::value& each) {
+    return each.is_primitive() && !absl::StrContains(JsonView(each).text(), '\n');
+  };
+  const json::object* const object = value.if_object();
+  const bool flat =
+      object != nullptr
+          ? object->empty() || (object->size() == 1 && is_word(object->begin()->value()) &&
+                                !absl::StrContains(object->begin()->key(), '/'))
+          : std::ranges::all_of(value.as_array(), is_word);
+  return flat && json::serialize(value).size() <= kLongest;
+}
+
 void Write(const json::value& value, YAML::Emitter& out) {
   if (const json::object* const object = value.if_object()) {
-    if (object->empty()) out << YAML::Flow;
+    if (IsSmall(value)) out << YAML::Flow;
     out << YAML::BeginMap;
     for (const auto& [key, member] : *object) {
       WriteText(key, /*key=*/true, out);
@@ -32,7 +50,7 @@ void Write(const json::value& value, YAML::Emitter& out) {
     }
     out << YAML::EndMap;
   } else if (const json::array* const list = value.if_array()) {
-    if (list->empty()) out << YAML::Flow;
+    if (IsSmall(value)) out << YAML::Flow;
     out << YAML::BeginSeq;
     for (const json::value& element : *list) Write(element, out);
     out << YAML::EndSeq;

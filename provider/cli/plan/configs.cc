@@ -113,6 +113,7 @@ absl::StatusOr<Login> Configs::Choose(const std::string& group, const std::strin
 }
 
 Connection* Configs::For(const Manifest& resource) {
+  if (pinned_ != nullptr) return resource.group() == pinned_->backend().group() ? pinned_ : nullptr;
   const JsonView ref = resource.view()["spec"]["providerConfigRef"];
   const std::string name(ref ? ref["name"].text() : "default");
   const std::string ns(ref["kind"].text() == "ProviderConfig"

@@ -33,6 +33,8 @@ class Configs {
   void Add(const Manifest& config);
   Secrets& secrets() { return secrets_; }
 
+  // From now on, every object of its API group uses `connection`, and no other object has one.
+  void Pin(Connection& connection) { pinned_ = &connection; }
   // Null if it cannot connect, which `errors` then says, once.
   Connection* For(const Manifest& resource);
   const std::vector<std::string>& errors() const { return errors_; }
@@ -57,6 +59,7 @@ class Configs {
   std::map<std::string, std::string> lent_;
   std::map<std::string, std::unique_ptr<Connection>> connections_;
   std::vector<std::string> errors_;
+  Connection* pinned_ = nullptr;
 };
 
 }  // namespace frugal::cli

@@ -102,7 +102,7 @@ void Estate::Admit(Manifest& manifest, Validator& validator, Configs& configs) {
 
   const JsonView spec = manifest.view()["spec"];
   const sdk::Backend* const backend = context_.FindBackend(ShortGroup(manifest.group()));
-  const sdk::Kind* const kind = backend != nullptr ? FindKind(*backend, manifest.kind()) : nullptr;
+  const sdk::Kind* const kind = backend != nullptr ? backend->FindKind(manifest.kind()) : nullptr;
   const auto policies = lifecycle::Policies::Parse(spec["managementPolicies"]);
   if (violations.empty() && kind != nullptr && policies.ok()) {
     violations = MissingParameters(kind->schema, *policies, spec, manifest.lines["spec"]);
@@ -117,6 +117,8 @@ void Estate::Admit(Manifest& manifest, Validator& validator, Configs& configs) {
            manifest.lines["spec"]["managementPolicies"].line);
   } else if (manifest.kind().ends_with("ProviderConfig")) {
     configs.Add(manifest);
+  } else if (kind == nullptr && backend != nullptr && backend->Sweeps(manifest.kind())) {
+    sweepers_.push_back(&manifest);
   } else if (kind == nullptr) {
     ++skipped_[absl::StrCat("of kind ", manifest.kind(), ", which needs a cluster")];
   } else {

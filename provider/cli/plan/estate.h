@@ -28,6 +28,8 @@ class Estate {
 
   // Those that were looked for without an error, in the order of their manifests.
   const std::vector<Resource*>& found() const { return found_; }
+  // Its Inventories and policies.
+  const std::vector<const Manifest*>& sweepers() const { return sweepers_; }
   // Whether it has an object of this kind and name, even an invalid one.
   bool Has(const Manifest& like) const;
   // False if some file could not be read, so that objects may be missing.
@@ -63,6 +65,7 @@ class Estate {
   absl::node_hash_map<std::string, Declared> entries_;
   std::vector<Declared*> planned_;
   std::vector<Resource*> found_;
+  std::vector<const Manifest*> sweepers_;
   absl::flat_hash_map<std::string, schema::LabelIndex> labels_;  // By group and kind.
   std::vector<Problem> problems_;
   std::map<std::string, int> skipped_;

@@ -7,6 +7,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "provider/cli/plan/prospects.h"
 
 namespace frugal::cli {
 namespace {
@@ -27,6 +28,7 @@ class Forecaster {
       forecast_.errors.push_back(problem.message);
     const std::vector<Resource*> removed = Removed();
     Rehearse(removed);
+    prospects_ = Foresee(current_.found(), stage_);
 
     size_t secret_holders = 0;
     for (const Resource* resource : current_.found()) {
@@ -35,7 +37,10 @@ class Forecaster {
     }
     for (const Resource* resource : current_.found()) {
       if (resource->rehearsal.left)
-        Add(*resource, {.action = Action::kDelete, .external_name = *resource->rehearsal.left});
+        Add(*resource, {.action = Action::kDelete,
+                        .id = resource->rehearsal.left->id,
+                        .external_name = resource->rehearsal.left->external_name,
+                        .moved = true});
     }
     for (const Resource* old : removed) JudgeRemoval(*old);
     if (secret_holders > 0) {
@@ -80,7 +85,7 @@ class Forecaster {
     for (Resource* old : removed) {
       // What could not be judged as it was is reported as it is.
       if (!old->rehearsal.step) continue;
-      names_[old] = old->rehearsal.found->seen.identity->external_name;
+      names_[old] = *old->rehearsal.found->seen.identity;
       old->Enter(stage_, /*deleting=*/true);
       all.push_back(old);
     }
@@ -97,6 +102,7 @@ class Forecaster {
 
   void Add(const Resource& resource, Change change) {
     change.manifest = &resource.manifest;
+    change.schema = &resource.kind.schema;
     if (change.external_name.empty() && resource.exists()) {
       change.external_name = resource.rehearsal.found->seen.identity->external_name;
     }
@@ -110,18 +116,20 @@ class Forecaster {
     const Rehearsal& rehearsal = resource.rehearsal;
     if (resource.paused) return Add(resource, {.notes = {"it is paused"}});
     if (!resource.status().ok()) return Fail(resource, resource.status().message());
+    const Prospect& prospect = prospects_[&resource];
+    if (!prospect.refusal.empty()) return Fail(resource, prospect.refusal);
     if (!rehearsal.write && rehearsal.step != Step::kSettle) {
       const bool clash =
           rehearsal.step == Step::kReportClash && rehearsal.found->seen.foreign.empty();
       return Fail(
           resource,
           absl::StrCat(
-              rehearsal.outcome.message,
+              rehearsal.outcome.message, prospect.suggestion,
               clash
                   ? ". If this object created it, pass the manifests that are applied as --previous"
                   : ""));
     }
-    Change change{.fields = rehearsal.found->drift.differences};
+    Change change{.fields = rehearsal.found->drift.differences, .notes = prospect.notes};
     if (rehearsal.write && rehearsal.write->operation == Operation::kCreate) {
       change.action = Action::kCreate;
       for (const schema::Field& field : resource.kind.schema.parameters) {
@@ -144,7 +152,14 @@ class Forecaster {
     const Rehearsal& rehearsal = old.rehearsal;
     if (!old.status().ok()) return Fail(old, old.status().message());
     if (!names_.contains(&old)) return Fail(old, rehearsal.outcome.message);
-    Change change{.action = Action::kKeep, .external_name = names_.at(&old)};
+    Change change{.action = Action::kKeep,
+                  .id = names_.at(&old).id,
+                  .external_name = names_.at(&old).external_name};
+    for (const schema::Field& field : old.kind.schema.parameters) {
+      const JsonView value = JsonView(old.parameters.merged)[field.name];
+      if (value && field.options->access())
+        change.lost.push_back({.path = field.name, .observed = value.Copy()});
+    }
     if (rehearsal.outcome.event == "DeletionHeld") {
       const std::string& message = rehearsal.outcome.message;
       change.action = Action::kDelete;
@@ -171,7 +186,8 @@ class Forecaster {
   const Estate& current_;
   const Estate* previous_;
   Stage stage_;
-  absl::flat_hash_map<const Resource*, std::string>
+  Prospects prospects_;
+  absl::flat_hash_map<const Resource*, sdk::Identity>
       names_;  // Of what was removed, as it was found.
   Forecast forecast_;
 };
@@ -180,6 +196,10 @@ class Forecaster {
 
 size_t Forecast::Count(Action action) const {
   return std::ranges::count(changes, action, &Change::action);
+}
+
+size_t Forecast::Count(Finding::Type type) const {
+  return std::ranges::count(findings, type, &Finding::type);
 }
 
 Forecast Predict(const Estate& current, const Estate* previous, absl::Time now) {

@@ -21,10 +21,26 @@ enum class Action : uint8_t {
 struct Change {
   Action action = Action::kNone;
   const Manifest* manifest = nullptr;
+  std::string id;  // Of what a deletion deletes.
   std::string external_name;
   // With kNone, differences that nothing will repair. Values may be kKnownAfterCreate.
   std::vector<schema::Difference> fields;
   std::vector<std::string> notes;
+  std::vector<schema::Difference> lost;  // For a deletion, its fields that give access.
+  bool moved = false;                    // A deletion of the link that its manifest named before.
+  const schema::Schema* schema = nullptr;
+};
+
+// What an Inventory, a policy or `--undeclared` finds.
+struct Finding {
+  enum class Type : uint8_t { kUndeclared, kRemove, kElsewhere, kDiffers, kEnforce, kExcepted };
+
+  Type type = Type::kUndeclared;
+  const Manifest* by = nullptr;  // Null for `--undeclared`.
+  std::string kind;
+  std::string external_name;
+  std::vector<schema::Difference> fields;
+  std::string note;
 };
 
 struct PollCost {
@@ -36,8 +52,10 @@ struct PollCost {
 
 struct Forecast {
   size_t Count(Action action) const;
+  size_t Count(Finding::Type type) const;
 
   std::vector<Change> changes;
+  std::vector<Finding> findings;
   std::vector<std::string> errors;
   std::vector<std::string> notes;
   std::vector<PollCost> polls;

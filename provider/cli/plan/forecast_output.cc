@@ -25,6 +25,16 @@ const Style& StyleOf(Action action) {
   return kStyles.at(static_cast<size_t>(action));
 }
 
+const Style& StyleOf(Finding::Type type) {
+  static constexpr auto kStyles = std::to_array<Style>({{"undeclared", "?", 35},
+                                                        {"remove", "-", 31},
+                                                        {"elsewhere", "=", 2},
+                                                        {"differs", "?", 35},
+                                                        {"enforce", "~", 33},
+                                                        {"excepted", "=", 2}});
+  return kStyles.at(static_cast<size_t>(type));
+}
+
 bool IsWorthShowing(const Change& change) {
   return change.action != Action::kNone || !change.notes.empty();
 }
@@ -40,13 +50,6 @@ json::value Shown(std::string_view name, const json::value& value) {
     for (json::value& element : *list) element = Shown("", element);
   }
   return shown;
-}
-
-std::string InText(std::string_view path, const json::value& value) {
-  if (value.is_null() && !path.ends_with("SecretRef")) return "(none)";
-  return absl::StrReplaceAll(
-      json::serialize(Shown(path, value)),
-      {{"\"(secret)\"", "(secret)"}, {"\"(known after create)\"", "(known after create)"}});
 }
 
 int64_t PerHour(int64_t per_poll, absl::Duration interval) {
@@ -75,14 +78,38 @@ std::string Describe(const PollCost& poll) {
   return text;
 }
 
-json::object ChangeToJson(const Change& change) {
+json::array FieldsToJson(const std::vector<schema::Difference>& differences, bool creates) {
   json::array fields;
-  for (const schema::Difference& field : change.fields) {
+  for (const schema::Difference& field : differences) {
     json::object entry = {{"path", field.path}};
-    if (change.action != Action::kCreate) entry["from"] = Shown(field.path, field.observed);
+    if (!creates) entry["from"] = Shown(field.path, field.observed);
     entry["to"] = Shown(field.path, field.declared);
     fields.push_back(std::move(entry));
   }
+  return fields;
+}
+
+// One resource, with its fields and notes beneath it.
+std::string Paragraph(const Style& style, std::string_view title,
+                      const std::vector<schema::Difference>& fields,
+                      const std::vector<std::string>& notes, bool colour) {
+  std::string text = Printable(
+      absl::StrCat(style.sign, " ", style.name == "none" ? "leave" : style.name, " ", title));
+  text = colour ? absl::StrFormat("\x1b[%dm%s\x1b[0m\n", style.colour, text) : text + "\n";
+  for (const schema::Difference& field : fields) {
+    const std::string from =
+        style.name == "create" ? "" : InText(field.path, field.observed) + " -> ";
+    absl::StrAppend(
+        &text, "    ",
+        Printable(absl::StrCat(field.path, ": ", from, InText(field.path, field.declared))), "\n");
+  }
+  for (const std::string& note : notes) {
+    if (!note.empty()) absl::StrAppend(&text, "    # ", Printable(note), "\n");
+  }
+  return text;
+}
+
+json::object ChangeToJson(const Change& change) {
   const Manifest& manifest = *change.manifest;
   const JsonView metadata = manifest.view()["metadata"];
   return {{"action", StyleOf(change.action).name},
@@ -93,39 +120,57 @@ json::object ChangeToJson(const Change& change) {
           {"externalName", change.external_name},
           {"file", manifest.file},
           {"line", manifest.lines.line},
-          {"fields", std::move(fields)},
+          {"fields", FieldsToJson(change.fields, change.action == Action::kCreate)},
           {"notes", json::array(change.notes.begin(), change.notes.end())}};
 }
 
 }  // namespace
 
-std::string ToText(const Forecast& forecast, bool colour) {
+std::string InText(std::string_view path, const json::value& value) {
+  if (value.is_null() && !path.ends_with("SecretRef")) return "(none)";
+  return absl::StrReplaceAll(
+      json::serialize(Shown(path, value)),
+      {{"\"(secret)\"", "(secret)"}, {"\"(known after create)\"", "(known after create)"}});
+}
+
+std::string Summary(const Forecast& forecast) {
+  using Type = Finding::Type;
+  std::string text =
+      absl::StrFormat("Plan: %d to create, %d to update, %d to delete, %d unchanged",
+                      forecast.Count(Action::kCreate), forecast.Count(Action::kUpdate),
+                      forecast.Count(Action::kDelete), forecast.Count(Action::kNone));
+  for (const auto& [type, words] : {std::pair(Type::kUndeclared, " undeclared"),
+                                    std::pair(Type::kRemove, " undeclared to remove"),
+                                    std::pair(Type::kDiffers, " against a policy"),
+                                    std::pair(Type::kEnforce, " to update by a policy")}) {
+    if (const size_t count = forecast.Count(type); count > 0)
+      absl::StrAppend(&text, ", ", count, words);
+  }
+  return absl::StrCat(
+      text, forecast.errors.empty() ? "" : ", " + Count(forecast.errors.size(), "error"), ".");
+}
+
+std::string Details(const Forecast& forecast, bool colour) {
   std::string text;
   for (const Change& change : forecast.changes) {
     if (!IsWorthShowing(change)) continue;
-    const Style& style = StyleOf(change.action);
-    const auto line = [&](std::string_view content, bool painted) {
-      text += colour && painted
-                  ? absl::StrFormat("\x1b[%dm%s\x1b[0m\n", style.colour, Printable(content))
-                  : Printable(content) + "\n";
-    };
-    line(absl::StrCat(style.sign, " ", change.action == Action::kNone ? "leave" : style.name, " ",
-                      change.manifest->Title(),
-                      change.external_name.empty() ? "" : " (" + change.external_name + ")"),
-         /*painted=*/true);
-    for (const schema::Difference& field : change.fields) {
-      const std::string from =
-          change.action == Action::kCreate ? "" : InText(field.path, field.observed) + " -> ";
-      line(absl::StrCat("    ", field.path, ": ", from, InText(field.path, field.declared)), false);
-    }
-    for (const std::string& note : change.notes) line("    # " + note, false);
+    const std::string title =
+        absl::StrCat(change.manifest->Title(),
+                     change.external_name.empty() ? "" : " (" + change.external_name + ")");
+    text += Paragraph(StyleOf(change.action), title, change.fields, change.notes, colour);
   }
-  if (!text.empty()) text += "\n";
-  absl::StrAppendFormat(
-      &text, "Plan: %d to create, %d to update, %d to delete, %d unchanged%s.\n",
-      forecast.Count(Action::kCreate), forecast.Count(Action::kUpdate),
-      forecast.Count(Action::kDelete), forecast.Count(Action::kNone),
-      forecast.errors.empty() ? "" : ", " + Count(forecast.errors.size(), "error"));
+  for (const Finding& finding : forecast.findings) {
+    const std::string title =
+        absl::StrCat(finding.kind, " ", finding.external_name,
+                     finding.by != nullptr ? " (" + finding.by->Title() + ")" : "");
+    text += Paragraph(StyleOf(finding.type), title, finding.fields, {finding.note}, colour);
+  }
+  return text;
+}
+
+std::string ToText(const Forecast& forecast, bool colour) {
+  std::string text = Details(forecast, colour);
+  absl::StrAppend(&text, text.empty() ? "" : "\n", Summary(forecast), "\n");
   for (const std::string& note : forecast.notes) text += Printable(note) + "\n";
   for (const PollCost& poll : forecast.polls) text += Describe(poll);
   return text;
@@ -135,6 +180,15 @@ json::object ToJson(const Forecast& forecast) {
   json::array changes;
   for (const Change& change : forecast.changes) {
     if (IsWorthShowing(change)) changes.push_back(ChangeToJson(change));
+  }
+  json::array findings;
+  for (const Finding& finding : forecast.findings) {
+    findings.push_back(json::object{{"type", StyleOf(finding.type).name},
+                                    {"by", finding.by != nullptr ? finding.by->Title() : ""},
+                                    {"kind", finding.kind},
+                                    {"externalName", finding.external_name},
+                                    {"fields", FieldsToJson(finding.fields, /*creates=*/false)},
+                                    {"note", finding.note}});
   }
   json::array polls;
   for (const PollCost& poll : forecast.polls) {
@@ -155,6 +209,7 @@ json::object ToJson(const Forecast& forecast) {
                                    {"delete", forecast.Count(Action::kDelete)},
                                    {"unchanged", forecast.Count(Action::kNone)}}},
           {"changes", std::move(changes)},
+          {"findings", std::move(findings)},
           {"errors", json::array(forecast.errors.begin(), forecast.errors.end())},
           {"notes", json::array(forecast.notes.begin(), forecast.notes.end())},
           {"polls", std::move(polls)}};

@@ -17,7 +17,9 @@ struct PlanOptions {
   std::string ns = "default";
   absl::Duration poll = absl::Minutes(1);
   bool measure_poll = true;
-  bool json = false;
+  bool undeclared = false;
+  std::vector<std::string> fail_on = {"changes"};
+  std::string format = "text";
   bool colour = false;
 };
 

@@ -110,7 +110,8 @@ class Resource::Recorder {
       rehearsal.write = request;
       return std::nullopt;
     }
-    rehearsal.left = lifecycle::Binding::Of(object_.view()).external_name;
+    const lifecycle::Binding binding = lifecycle::Binding::Of(object_.view());
+    rehearsal.left = {binding.id, binding.external_name};
     return sdk::Written();
   }
 

@@ -38,8 +38,8 @@ struct Rehearsal {
   std::optional<lifecycle::Step> step;
   std::optional<lifecycle::Sighting> found;
   std::optional<lifecycle::Write> write;
-  // For a link that moves: the external name of the one that it deletes first.
-  std::optional<std::string> left;
+  // For a link that moves: the one that it deletes first.
+  std::optional<sdk::Identity> left;
   std::optional<std::string> heir;
 };
 

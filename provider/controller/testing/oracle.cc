@@ -22,10 +22,22 @@ bool Oracle::HasAnyIn(char family, const ToyApi& api) const {
   });
 }
 
+bool Oracle::HasStrays(const ToyApi& api) {
+  return std::ranges::any_of(api.state(), [](const auto& box) {
+    return std::ranges::any_of(
+        box.second, [](const auto& sticker) { return sticker.first.starts_with(kStray); });
+  });
+}
+
 std::vector<std::string> Oracle::WrongWrites(const ToyApi& api) const {
   std::vector<std::string> wrong;
   for (const ToyApi::Request& request : api.requests) {
     if (!request.landed) continue;
+    if (request.writer == kInventory) {
+      if (request.verb != "delete" || !request.key.starts_with(kStray))
+        wrong.push_back(absl::StrCat("the Inventory's ", request.verb, " landed on ", request.key));
+      continue;
+    }
     const char family = request.writer.front();
     if (!given_.contains({family, api.name, request.box}) && !CreatedBy(family, api, request.box)) {
       wrong.push_back(absl::StrCat(request.writer, "'s ", request.verb, " landed on ", api.name,

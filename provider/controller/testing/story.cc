@@ -32,7 +32,8 @@ std::string_view NameOf(Move move) {
                                                                   "prune",
                                                                   "crash",
                                                                   "crash after a write",
-                                                                  "lag"};
+                                                                  "lag",
+                                                                  "a stray sticker"};
   return kNames.at(static_cast<size_t>(move));
 }
 
@@ -41,15 +42,18 @@ Story::Story(bool imported, uint32_t seed) : world_({}, seed) {
     each->names_boxes = true;
     each->lag = [this] { return absl::Seconds(lagging_ ? 9 : 0); };
   }
-  world_.other_api.AddBox({{"name", name_}, {"color", "theirs"}});
+  world_.other_api.AddSticker(world_.other_api.AddBox({{"name", name_}, {"color", "theirs"}}),
+                              "theirs");
   world_.after_write = [this](bool external) {
     if (external && std::exchange(armed_, false)) world_.Kill();
     return absl::OkStatus();
   };
   if (imported) world_.api.AddBox({{"name", external_name_ = name_}, {"color", "old"}});
+  world_.Apply(Inventories(), std::string(Oracle::kInventory),
+               R"({"spec": {"forProvider": {"action": "Remove", "removeAfter": "30s"}}})");
   ApplyGit();
   Wait();
-  for (const kube::Resource* kind : {&Boxes(), &Stickers()}) {
+  for (const kube::Resource* kind : {&Boxes(), &Stickers(), &Inventories()}) {
     for (json::object& object : world_.cluster.List(*kind))
       backup_.emplace_back(kind, Exported(std::move(object)));
   }
@@ -115,7 +119,7 @@ bool Story::Copy() {
 
 void Story::Restore() {
   world_.Kill();
-  for (const kube::Resource* kind : {&Boxes(), &Stickers()}) {
+  for (const kube::Resource* kind : {&Boxes(), &Stickers(), &Inventories()}) {
     for (const json::object& object : world_.cluster.List(*kind))
       world_.Lose(*kind, kube::KeyOf(object));
   }
@@ -190,6 +194,10 @@ bool Story::Make(Move move) {
     case Move::kLag:
       lagging_ = !lagging_;
       break;
+    case Move::kStraySticker:
+      if (box.empty() || repointed_) return false;
+      api().AddSticker(box, Fresh(Oracle::kStray));
+      break;
   }
   if (crashed && world_.killed() && !stopped_) Restart();
   return true;
@@ -224,6 +232,12 @@ std::vector<std::string> Story::Verdict() {
     std::ranges::move(oracle_.WrongWrites(*each), std::back_inserter(wrong));
     std::ranges::move(Oracle::Duplicates(*each, restored_ || stuck), std::back_inserter(wrong));
   }
+  // A stray is gone, or the Inventory says why not.
+  const std::string inventory(Oracle::kInventory);
+  const bool explained =
+      repointed_ || !world_.Condition(Inventories(), inventory, "DeletionHeld").empty() ||
+      !world_.Read(Inventories(), inventory, "/status/atProvider/found/0/note").empty();
+  if (Oracle::HasStrays(world_.api) && !explained) wrong.emplace_back("a stray has stayed");
   world_.ClearLogs();
   world_.RunFor(absl::Minutes(5));
   if (!world_.cluster.writes.empty() || !world_.passes.empty())

@@ -29,12 +29,13 @@ enum class Move : uint8_t {
   kCrash,            // The provider stays down until this comes again.
   kCrashAfterWrite,  // It dies as its next external write lands, and stays down for one more move.
   kLag,              // Reads lag, and the moves come fast, until this comes again.
+  kStraySticker,     // Someone sticks one on by hand.
 };
-inline constexpr int kMoves = 13;
+inline constexpr int kMoves = 14;
 
 std::string_view NameOf(Move move);
 
-// One Box in git, with a Sticker that refers to it.
+// One Box in git, with a Sticker that refers to it, and an Inventory that removes other stickers.
 class Story {
  public:
   // The box is `imported` by its name, or else created.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "absl/functional/bind_front.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "provider/controller/testing/toys.pb.h"
@@ -113,7 +114,8 @@ class Toy : public sdk::TypedExternal<Message, ToySession> {
     const std::string& token = this->api_.token;
     return api().Write({.verb = verb,
                         .writer = this->resource_.metadata["name"].id(),
-                        .box = collection_.empty() ? key_ : collection_},
+                        .box = collection_.empty() ? key_ : collection_,
+                        .key = key_},
                        [&](ToyApi::State& state) {
                          return token == "outsider" || token == "reader"
                                     ? absl::PermissionDeniedError("forbidden")
@@ -215,16 +217,45 @@ class Sticker : public Toy<toys::v1::Sticker> {
   }
 };
 
+absl::Status FindStickers(const observe::Record& box, sdk::Session& /*session*/,
+                          observe::Reader& reader, sdk::Findings& findings) {
+  ASSIGN_OR_RETURN(const std::vector<observe::Record> stickers, reader.All(kSource, {box.id}));
+  for (const observe::Record& sticker : stickers) {
+    findings.candidates.push_back({.kind = "Sticker",
+                                   .names = {box.name, sticker.name},
+                                   .external_name = absl::StrCat(box.id, ":", sticker.name),
+                                   .parameters = {{"boxId", box.id}, {"name", sticker.name}},
+                                   .aliases = {{"boxId", box.name}}});
+  }
+  return absl::OkStatus();
+}
+
+absl::Status FindBoxes(sdk::Session& /*session*/, observe::Reader& reader,
+                       sdk::Findings& findings) {
+  ASSIGN_OR_RETURN(const std::vector<observe::Record> boxes, reader.All(kSource, {}));
+  for (const observe::Record& box : boxes) {
+    findings.candidates.push_back(
+        {.kind = "Box", .names = {box.name}, .external_name = box.id, .id = box.id});
+    findings.searches.push_back({"stickers", box.name, absl::bind_front(FindStickers, box)});
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 sdk::Backend ToyApi::MakeBackend() {
   return {.kinds = {sdk::KindOf<Box>(), sdk::KindOf<Sticker>()},
+          .inventory = &sdk::SchemaOf<toys::v1::Inventory>(),
           .connect = [this](const sdk::SessionConfig& config)
               -> absl::StatusOr<std::shared_ptr<sdk::Session>> {
             if (config.credentials == "junk") return absl::InvalidArgumentError("junk credentials");
             const std::string_view server = JsonView(config.spec)["server"].text();
             return std::make_shared<ToySession>(config, server.empty() ? *this : *elsewhere);
-          }};
+          },
+          .search =
+              [](const sdk::Wanted&) {
+                return std::vector<sdk::Search>{{"boxes", "the API", FindBoxes}};
+              }};
 }
 
 std::string ToyApi::AddBox(json::object fields) {
@@ -234,6 +265,10 @@ std::string ToyApi::AddBox(json::object fields) {
     state[id];
   });
   return id;
+}
+
+void ToyApi::AddSticker(const std::string& box, const std::string& sticker) {
+  Change([&](State& state) { state[box][sticker] = {{{"name", sticker}}, Now()}; });
 }
 
 void ToyApi::Change(const std::function<void(State&)>& change) {

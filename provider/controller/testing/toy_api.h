@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "provider/base/clock.h"
-#include "provider/sdk/kind.h"
+#include "provider/sdk/backend.h"
 
 namespace frugal::controller {
 
@@ -30,6 +30,7 @@ class ToyApi {
     // Of a write: the object that sent it, the box that it was to or in, and whether it had effect.
     std::string writer;
     std::string box;
+    std::string key;
     bool landed = false;
     bool is_write() const { return verb != "list" && verb != "get"; }
   };
@@ -41,6 +42,7 @@ class ToyApi {
 
   // Changes behind the provider's back.
   std::string AddBox(json::object fields);
+  void AddSticker(const std::string& box, const std::string& sticker);
   void Change(const std::function<void(State&)>& change);
   const State& state() const { return history_.back().second; }
   // Every state that a read could show that lags by at most `most_lag`.

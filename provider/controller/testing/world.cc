@@ -8,6 +8,7 @@
 #include "provider/base/file.h"
 #include "provider/base/log.h"
 #include "provider/controller/testing/toys.pb.h"
+#include "provider/estate/reconcilers.h"
 #include "provider/kube/draft.h"
 
 namespace frugal::controller {
@@ -22,6 +23,7 @@ kube::Key KeyIn(const kube::Resource& kind, const std::string& name) {
 
 const kube::Resource& Boxes() { return sdk::SchemaOf<toys::v1::Box>().resource; }
 const kube::Resource& Stickers() { return sdk::SchemaOf<toys::v1::Sticker>().resource; }
+const kube::Resource& Inventories() { return sdk::SchemaOf<toys::v1::Inventory>().resource; }
 const kube::Resource& ClusterConfigs() {
   static const auto& resource = *new kube::Resource{
       Boxes().group, Boxes().version, "ClusterProviderConfig", "clusterproviderconfigs"};
@@ -61,8 +63,9 @@ void World::Restart() {
   manager_ = nullptr;
   killed_ = false;
   passes.clear();
-  manager_ = std::make_unique<Manager>(options_, outside_, cluster, cluster,
-                                       std::vector<sdk::Backend>{api.MakeBackend()});
+  const std::vector<sdk::Backend> backends = {api.MakeBackend()};
+  manager_ = std::make_unique<Manager>(options_, outside_, cluster, cluster, backends,
+                                       estate::MakeReconcilers(backends));
 }
 
 void World::RunFor(absl::Duration duration) {

@@ -14,6 +14,7 @@ namespace frugal::controller {
 
 const kube::Resource& Boxes();
 const kube::Resource& Stickers();
+const kube::Resource& Inventories();
 const kube::Resource& ClusterConfigs();
 
 // A number from the environment, for a longer run than usual.

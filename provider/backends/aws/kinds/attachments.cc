@@ -68,8 +68,10 @@ class Attachment : public IamExternal<Message> {
     if (replaced || !Lists(JsonView(holder_.fields)["managedPolicyArns"], arn_)) return seen;
     seen.identity = identity();
     seen.fields = {{holders_.field, holder_.name}, {"policyArn", arn_}};
-    if (context_.rails != nullptr && context_.rails->IsDefaultPolicy(arn_, context_.placeholders))
+    if (context_.rails != nullptr && context_.rails->IsDefaultPolicy(arn_, context_.placeholders)) {
       seen.frozen = "the ProviderConfig attaches this policy to every role";
+      seen.imposed = true;
+    }
     if (resource_.manages && seen.frozen.empty())
       context_.api.ledger().SetManaged(holder_.id, arn_, true);
     return seen;

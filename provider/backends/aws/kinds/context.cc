@@ -63,10 +63,10 @@ absl::StatusOr<std::optional<observe::Record>> Context::FindOwn(const observe::S
 
 absl::Status Context::CheckVisible(std::string_view name, JsonView tags) const {
   if (rails == nullptr || IsInNamespace(tags, placeholders)) return absl::OkStatus();
-  return absl::FailedPreconditionError(absl::StrFormat(
+  return sdk::OutOfView(absl::FailedPreconditionError(absl::StrFormat(
       "\"%s\" is not tagged for this namespace, and under guardrails nothing else can be observed; "
       "use a ProviderConfig without them",
-      name));
+      name)));
 }
 
 absl::Status Context::CheckManagedPolicy(const std::string& arn) const {

@@ -6,6 +6,7 @@
 
 #include "provider/backends/aws/client/api.h"
 #include "provider/backends/aws/rules/document.h"
+#include "provider/backends/aws/rules/ownership.h"
 #include "provider/sdk/kind.h"
 
 namespace frugal::iam {
@@ -61,6 +62,8 @@ class IamExternal : public sdk::TypedExternal<Message, Api> {
     ASSIGN_OR_RETURN(sdk::Observation seen, Look());
     if (const JsonView arn = JsonView(seen.fields)["arn"])
       seen.connection_details["arn"] = arn.id();
+    if (const JsonView tags = JsonView(seen.fields)["tagsAll"]; tags && this->resource_.sweeping)
+      seen.foreign = IsInOtherCluster(tags, context_.placeholders) ? DescribeOwner(tags) : "";
     return seen;
   }
   // A create sets the mark, so whatever lacks it after a lost create was there before.

@@ -17,6 +17,10 @@ std::string WhyNotOurs(const Context& context, std::string_view field,
                        const observe::Record& holder) {
   const JsonView tags = JsonView(holder.fields)["tagsAll"];
   if (IsInNamespace(tags, context.placeholders)) return "";
+  // An Inventory looks after every namespace, where no guardrails keep them apart.
+  if (context.resource.sweeping && context.rails == nullptr &&
+      !IsInOtherCluster(tags, context.placeholders))
+    return "";
   if (OwnerOf(tags, context.placeholders) != Owner::kNobody) {
     return absl::StrFormat(
         "%1$s \"%2$s\" is tagged as belonging to %3$s; name a %1$s of this namespace", field,
@@ -114,6 +118,7 @@ absl::StatusOr<std::optional<observe::Record>> Holders::FindParent(const Context
   pins.Set(noun, name, holder->id);
   if (!context.resource.manages) {
     RETURN_IF_ERROR(context.CheckVisible(holder->name, JsonView(holder->fields)["tagsAll"]));
+    if (context.resource.sweeping) seen.foreign = WhyNotOurs(context, field, *holder);
     return holder;
   }
   seen.frozen = WhyNotOurs(context, field, *holder);

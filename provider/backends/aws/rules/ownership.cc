@@ -46,6 +46,11 @@ bool IsInNamespace(JsonView tags, const Placeholders& placeholders) {
   return owner == Owner::kThisObject || owner == Owner::kSameNamespace;
 }
 
+bool IsInOtherCluster(JsonView tags, const Placeholders& placeholders) {
+  return OwnerOf(tags, placeholders) != Owner::kNobody &&
+         FindTag(tags, kCluster).text() != placeholders.cluster;
+}
+
 std::string DescribeOwner(JsonView tags) {
   const JsonView cluster = FindTag(tags, kCluster);
   return absl::StrCat(FindTag(tags, kNamespace).text(), "/", FindTag(tags, kName).text(),

@@ -25,6 +25,8 @@ enum class Owner : uint8_t {
 Owner OwnerOf(JsonView tags, const Placeholders& placeholders);
 // The owner is some object of this namespace and cluster.
 bool IsInNamespace(JsonView tags, const Placeholders& placeholders);
+// The owner is some object of another cluster.
+bool IsInOtherCluster(JsonView tags, const Placeholders& placeholders);
 // Such as "team-a/web in cluster prod".
 std::string DescribeOwner(JsonView tags);
 

@@ -52,6 +52,8 @@ class Api : public sdk::Session {
 
   absl::StatusOr<const Definition*> Find(std::string_view collection) const;
 
+  const auto& collections() const { return settings_.collections; }
+
   virtual absl::StatusOr<observe::Page> List(const Definition& collection, const Position& at,
                                              std::string_view etag) = 0;
   virtual absl::StatusOr<Answer> Get(const Definition& collection, std::string_view id,

@@ -152,7 +152,9 @@ absl::StatusOr<Owner> Api::GetOwner() {
   if (id.empty())
     return absl::DataLossError(
         "GitHub's answer names no organisation; if this lasts, check base_url");
-  return keep({.id = std::move(id)});
+  std::optional<int64_t> repositories = JsonView(*organization)["total_private_repos"].integer();
+  if (repositories) *repositories += JsonView(*organization)["public_repos"].integer().value_or(0);
+  return keep({.id = std::move(id), .repositories = repositories});
 }
 
 std::optional<absl::Time> Api::LocalTime(std::string_view timestamp) const {

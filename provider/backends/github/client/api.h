@@ -23,6 +23,8 @@ namespace frugal::github {
 struct Owner {
   std::string id;
   bool organization = true;
+  // How many it had when it was first asked. Only its owners are told.
+  std::optional<int64_t> repositories;
 };
 
 // Thread-safe.

@@ -139,6 +139,8 @@ absl::Status SearchValues(Api& api, observe::Reader& reader, std::vector<json::o
 
 }  // namespace
 
+const observe::Source& PropertyValues() { return The<ValuesSource>(); }
+
 Declaration PropertyDefinitionKind() {
   return Plain<v1alpha1::OrganizationCustomProperties>({.to_item = OwnProperty});
 }

@@ -20,6 +20,8 @@ struct Listing {
   std::string_view label;
   // The scope is the listing's path, and not the parent's own.
   bool by_path = false;
+  // A collection that is read for many parents at once, and is empty whenever this one is.
+  const observe::Source* herald = nullptr;
 };
 
 struct Declaration {

@@ -137,7 +137,7 @@ class DeployKey : public RepositoryPart<v1alpha1::DeployKey> {
 
 Declaration DeployKeyKind() {
   return {.kind = sdk::KindOf<DeployKey>(),
-          .listings = {{&DeployKeyNumbers(), "#"}},
+          .listings = {{.source = &DeployKeyNumbers(), .label = "#", .herald = &DeployKeys()}},
           // The event lacks the node ID that a key is watched by.
           .touch = [](Event& event) {
             event.Within("repository", DeployKeys());

@@ -113,10 +113,25 @@ class IssueLabels : public RepositoryPart<v1alpha1::IssueLabels> {
   std::map<std::string, json::object> present_;
 };
 
+// The labels that GitHub gives a new repository, by name and colour.
+bool IsStock(JsonView fields) {
+  std::set<std::string> stock = {
+      "bug d73a4a",         "documentation 0075ca",    "duplicate cfd3d7",
+      "enhancement a2eeef", "good first issue 7057ff", "help wanted 008672",
+      "invalid e4e669",     "question d876e3",         "wontfix ffffff"};
+  for (const JsonView label : fields["label"].array()) {
+    if (stock.erase(absl::StrCat(label["name"].text(), " ", label["color"].text())) == 0)
+      return false;
+  }
+  return stock.empty();
+}
+
 }  // namespace
 
 Declaration IssueLabelsKind() {
-  return {.kind = sdk::KindOf<IssueLabels>(), .touch = [](Event& event) {
+  sdk::Kind kind = sdk::KindOf<IssueLabels>();
+  kind.is_stock = IsStock;
+  return {.kind = kind, .touch = [](Event& event) {
             event.Within("repository", Labels(), event.KeyOf("label", "name"));
           }};
 }

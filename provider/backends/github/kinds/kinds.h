@@ -29,6 +29,8 @@ Declaration OrganizationRulesetKind();
 Declaration OrganizationWebhookKind();
 Declaration PropertyDefinitionKind();
 Declaration PropertyValueKind();
+// One collection. Items are repositories, with a `propertyValue` under each folded property name.
+const observe::Source& PropertyValues();
 Declaration PullRequestKind();
 Declaration RepositoryAccessLevelKind();
 Declaration RepositoryCollaboratorKind();

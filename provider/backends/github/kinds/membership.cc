@@ -45,11 +45,12 @@ class Membership : public sdk::TypedExternal<v1alpha1::Membership, Api> {
                            resource_.id.empty() &&
                                absl::EqualsIgnoreCase(named_organization, api_.owner_key()) &&
                                absl::EqualsIgnoreCase(named_user, login_));
-    if (!resource_.deleting && (role_ != "admin" || spec_.role() != "member")) return seen;
+    const bool may_go = resource_.deleting || resource_.sweeping;
+    if (!may_go && (role_ != "admin" || spec_.role() != "member")) return seen;
     ASSIGN_OR_RETURN(const std::string protection, WhyProtected());
     if (!resource_.deleting && !protection.empty())
       seen.accepted[std::string(FIELD(role))] = protection;
-    if (resource_.deleting) seen.frozen = protection;
+    if (may_go) seen.frozen = protection;
     if (resource_.deleting && !spec_.downgrade_on_destroy() && !expels()) {
       seen.deletion_question = absl::StrFormat(
           "this object found %s already in the organisation, and removing them takes them out of "

@@ -162,15 +162,18 @@ class Team : public sdk::TypedExternal<v1alpha1::Team, Api> {
 }  // namespace
 
 Declaration TeamKind() {
-  return {
-      .kind = sdk::KindOf<Team>(),
-      .listings = {{&Teams()}},
-      .refine = [](const observe::Record& item, const sdk::Wanted& /*wanted*/,
-                   sdk::Candidate& /*candidate*/) { return !item.fields.contains("enterprise"); },
-      .touch =
-          [](Event& event) {
-            if (!event["repository"]) event.Anywhere(Teams(), event.KeyOf("team", "slug"));
-          }};
+  return {.kind = sdk::KindOf<Team>(),
+          .listings = {{&Teams()}},
+          .refine =
+              [](const observe::Record& item, const sdk::Wanted& /*wanted*/,
+                 sdk::Candidate& candidate) {
+                candidate.aliases["parentTeamId"] = JsonView(item.fields)["parentSlug"].text();
+                return !item.fields.contains("enterprise");
+              },
+          .touch =
+              [](Event& event) {
+                if (!event["repository"]) event.Anywhere(Teams(), event.KeyOf("team", "slug"));
+              }};
 }
 
 }  // namespace frugal::github

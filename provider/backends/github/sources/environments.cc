@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "provider/backends/github/client/names.h"
 #include "provider/backends/github/client/rest_source.h"
+#include "provider/backends/github/sources/connection_source.h"
 #include "provider/backends/github/sources/items.h"
 #include "provider/http/url.h"
 
@@ -23,6 +24,18 @@ class EnvironmentSource : public RestSource {
 
   std::optional<observe::Item> ToItem(Api& /*api*/, JsonView entry) const override {
     return MakeItem("", entry["name"].text(), EnvironmentFields(entry));
+  }
+};
+
+class NameSource : public ConnectionSource {
+ public:
+  NameSource()
+      : ConnectionSource("environment-names", /*batch=*/100,
+                         {.field = "environments", .entry = "name"}) {}
+
+ private:
+  observe::Item ToItem(JsonView environment) const override {
+    return MakeItem("", environment["name"].text(), {});
   }
 };
 
@@ -53,6 +66,7 @@ json::array ReviewerIds(JsonView rule, std::string_view type) {
 }  // namespace
 
 const observe::Source& Environments() { return The<EnvironmentSource>(); }
+const observe::Source& EnvironmentNames() { return The<NameSource>(); }
 const observe::Source& EnvironmentBypass() { return The<BypassSource>(); }
 
 observe::Scope EnvironmentScope(std::string_view repository_id, std::string_view name) {
@@ -77,6 +91,11 @@ json::object EnvironmentFields(JsonView environment) {
     fields["preventSelfReview"] = rule["prevent_self_review"].flag();
     fields["reviewers"] =
         Block({{"teams", ReviewerIds(rule, "Team")}, {"users", ReviewerIds(rule, "User")}});
+    for (const JsonView entry : rule["reviewers"].array()) {
+      if (entry["type"].text() == "User")
+        Child(fields, "loginsById")[entry["reviewer"]["id"].id()] =
+            entry["reviewer"]["login"].text();
+    }
   }
   fields["deploymentBranchPolicy"] = json::array();
   if (const JsonView policy = environment["deployment_branch_policy"]) {

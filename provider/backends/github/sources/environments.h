@@ -11,6 +11,8 @@ namespace frugal::github {
 
 // Scope: a repository. Items are named, and have EnvironmentFields.
 const observe::Source& Environments();
+// The same items with no fields, which one query reads for many repositories.
+const observe::Source& EnvironmentNames();
 // Scope: EnvironmentScope. One nameless item with `canAdminsBypass`, which a listing may lack.
 const observe::Source& EnvironmentBypass();
 

@@ -1,0 +1,34 @@
+#include "provider/cli/plan/manifest_objects.h"
+
+namespace frugal::cli {
+
+ManifestObjects::ManifestObjects(const Estate& surveyed, const Connection& connection)
+    : connection_(connection) {
+  for (const Resource* resource : surveyed.found()) {
+    if (&resource->connection().backend() == &connection.backend())
+      by_kind_[resource->manifest.kind()][resource->key()] = resource;
+  }
+}
+
+void ManifestObjects::ForEach(std::string_view kind, Visitor visit) {
+  for (const auto& [key, resource] : by_kind_[kind]) {
+    const json::object& object = resource->rehearsal.object;
+    lifecycle::Footprint footprint =
+        lifecycle::Footprint::Of(object, lifecycle::Binding::Of(object));
+    footprint.vouched = footprint.settled = resource->bound();
+    visit(key, footprint, &resource->connection() == &connection_);
+  }
+}
+
+std::optional<estate::Intent> ManifestObjects::IntentOf(std::string_view kind,
+                                                        const kube::Key& key) {
+  const Resource& resource = *by_kind_.at(kind).at(key);
+  return estate::Intent{resource.rehearsal.object, resource.parameters.merged};
+}
+
+absl::StatusOr<bool> ManifestObjects::UserWrote(std::string_view kind, JsonView object,
+                                                std::string_view field) {
+  return by_kind_.at(kind).at(kube::KeyOf(object))->parameters.declared.contains(field);
+}
+
+}  // namespace frugal::cli
