@@ -26,6 +26,34 @@ spec:
           annotations:
             summary: "{{ $value }} resources of {{ $labels.gvk }} are not Synced."
             description: Each one's Synced condition names the cause. Paused resources count too.
+        - alert: FrugalDrift
+          expr: max by (gvk) (frugal_managed_resource_drifted) > 0
+          for: 15m
+          labels: {severity: warning}
+          annotations:
+            summary: "{{ $value }} resources of {{ $labels.gvk }} differ from their spec."
+            description: The DRIFT column of `kubectl get` names the fields.
+        - alert: FrugalPolicyNotMet
+          expr: max by (object) (frugal_policy_differing_resources) > 0
+          for: 1h
+          labels: {severity: info}
+          annotations:
+            summary: "{{ $value }} repositories differ from the policy {{ $labels.object }}."
+            description: The policy's status.atProvider.found lists them.
+        - alert: FrugalUndeclared
+          expr: max by (group, object, kind) (frugal_undeclared_resources) > 0
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: "The Inventory {{ $labels.object }} finds {{ $value }} of kind {{ $labels.kind }} undeclared."
+            description: Its status.atProvider.found lists them. Declare, except or remove each.
+        - alert: FrugalDeletionHeld
+          expr: max by (gvk) (frugal_deletions_held) > 0
+          for: 5m
+          labels: {severity: critical}
+          annotations:
+            summary: "{{ $value }} objects of {{ $labels.gvk }} wait for someone to approve a deletion."
+            description: Each one's conditions give the commands. The access stays until then.
         - alert: FrugalSnapshotStale
           expr: frugal_snapshot_age_seconds > 3 * frugal_poll_interval_seconds
           for: 10m

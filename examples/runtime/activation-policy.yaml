@@ -10,3 +10,5 @@ spec:
     - teammemberships.github.frugal.crossplane.io
     - teamrepositories.github.frugal.crossplane.io
     - teams.github.frugal.crossplane.io
+    - inventories.github.frugal.crossplane.io
+    - repositorypolicies.github.frugal.crossplane.io

@@ -4,17 +4,19 @@ import { join } from "node:path";
 import { describe, it, type TestContext } from "node:test";
 import { RestApi } from "../collection/rest-api.ts";
 import { GitHubSimulator } from "../github-simulator/index.ts";
-import { EXTERNAL_NAME, type Fields } from "../harness/objects.ts";
+import type { Fields } from "../harness/objects.ts";
 import { ROOT } from "../harness/paths.ts";
 import { HOOK_URL, seedOrganization } from "./cli/estates.ts";
-import { actions, type Environment, environmentOf, folderOf, frugal, plan } from "./cli/run.ts";
-
-const API = "github.frugal.crossplane.io/v1alpha1";
-
-function object(kind: string, name: string, forProvider: Fields, adopts?: string, spec = {}) {
-  const metadata = { name, annotations: { [EXTERNAL_NAME]: adopts } };
-  return { apiVersion: API, kind, metadata, spec: { forProvider, ...spec } };
-}
+import {
+  API,
+  actions,
+  type Environment,
+  environmentOf,
+  folderOf,
+  frugal,
+  object,
+  plan,
+} from "./cli/run.ts";
 
 function secret(name: string, stringData: Fields) {
   return { apiVersion: "v1", kind: "Secret", metadata: { name }, stringData };
@@ -32,7 +34,7 @@ function test(title: string, body: (env: Environment, github: GitHubSimulator) =
 }
 
 function titles(yaml: string): string[] {
-  return [...yaml.matchAll(/^kind: (.*)\nmetadata:\n {2}name: (.*)/gm)].map(
+  return [...yaml.matchAll(/^kind: (.*)\nmetadata:\s+\{?name: ([^}\n]*)/gm)].map(
     (m) => `${m[1]} ${m[2]}`,
   );
 }
@@ -45,8 +47,8 @@ describe("import", { concurrency: 4 }, () => {
     assert.equal((await frugal(["import", "github"], env)).stdout, stdout);
     assert.doesNotMatch(stdout + stderr, /hunter2/);
     assert.match(stderr, /ActionsSecret is written without secret values/);
-    assert.doesNotMatch(stdout, /- (Create|Update|Delete|"\*")$/m);
-    assert.doesNotMatch(stdout, /^ +(teamId|repository|repositoryId|parentTeamId):/m);
+    assert.doesNotMatch(stdout, /managementPolicies: (?!\[Observe\])/);
+    assert.doesNotMatch(stdout, /^ +(teamId|repository|repositoryId|parentTeamId): (?!"")/m);
     assert.match(stdout, /- actorId: \d+\n +actorType: Integration/);
     assert.deepEqual(
       titles(stdout).filter((title) => title.startsWith("TeamRepository")),
@@ -57,10 +59,10 @@ describe("import", { concurrency: 4 }, () => {
     );
 
     const managed = (await frugal(["import", "github", "--manage"], env)).stdout;
-    assert.doesNotMatch(managed, /- (Delete|"\*")$/m);
+    assert.doesNotMatch(managed, /managementPolicies: .*(Delete|"\*")/);
     const flags = ["--manage", "--allow-delete", "--kind", "repositories,DefaultBranch"];
     const branches = (await frugal(["import", "github", ...flags], env)).stdout;
-    assert.match(branches, /kind: DefaultBranch[^*]*- "\*"/);
+    assert.match(branches, /kind: DefaultBranch[^*]*\["\*"\]/);
     for (const manifests of [stdout, managed, branches]) {
       const { status, changes, errors, summary } = await plan(env, manifests);
       assert.deepEqual({ status, changes, errors }, { status: 0, changes: [], errors: [] });
@@ -91,11 +93,7 @@ describe("import", { concurrency: 4 }, () => {
     assert.match(stderr, /warning: cannot list RepositoryWebhook/);
     assert.ok(titles(stdout).includes("Repository api"));
     const ruleset = stdout.split("---").find((text) => text.includes("kind: RepositoryRuleset"));
-    assert.match(
-      `${ruleset}`,
-      /- Observe\n {2}forProvider/,
-      "it would clear the unread bypass actors",
-    );
+    assert.match(`${ruleset}`, /\[Observe\]/, "it would clear the unread bypass actors");
   });
 
   test("takes a credentials file, outlasts a 502, and fails once on a bad token", async (env, github) => {
@@ -148,7 +146,8 @@ describe("plan", { concurrency: 4 }, () => {
     );
   });
 
-  test("would create one of each kind from the examples", async (env) => {
+  test("would create one of each kind from the examples", async (env, { state }) => {
+    state.addUser("your_login");
     const basics = ["repository", "team", "teammembership", "teamrepository"];
     const paths = [...basics.map((name) => `github/${name}.yaml`), "github-organization"];
     const flags = paths.flatMap((path) => ["-f", join(ROOT, "examples", path)]);

@@ -389,6 +389,17 @@ step("the webhook example's Service leads to the receiver", async () => {
   });
 });
 
+step("an Inventory and a policy see what the composites made", async () => {
+  const [inventory, policy] = await kube.createAll(load(example("estate")));
+  await kube.until(inventory, ({ status }) => status?.atProvider?.undeclared === 1);
+  await kube.until(
+    policy,
+    ({ status }) => status?.atProvider?.matched === github.org.repositories.size,
+  );
+  scrapes.push((await (await leader()).metrics()).text);
+  await Promise.all([inventory, policy].map(remove));
+});
+
 step("deleting the composites removes it all from GitHub, with nothing stuck", async () => {
   const leftovers = [resource("Team", "first"), resource("Repository", "ledger")];
   await Promise.all([...composites, ...leftovers].map(remove));

@@ -208,10 +208,15 @@ export abstract class Tenant {
     const pattern = new RegExp(`${label}: \`([^\`]+)\``);
     const commandIn = (now: KubeObject) => condition(now, type)?.message?.match(pattern)?.[1];
     commandIn.toString = () => `${type} ${pattern}`;
-    const command = commandIn(await this.kube.until(object, commandIn)) ?? "";
+    await this.shell(commandIn(await this.kube.until(object, commandIn)) ?? "");
+  }
+
+  /** Runs a command whose kubectl reaches the cluster, and returns its output. */
+  async shell(command: string): Promise<string> {
     const { kubeconfig, folder } = this.stage.cluster;
     const own = { KUBECONFIG: kubeconfig, KUBECACHEDIR: join(folder, "kubectl") };
-    await promisify(execFile)("sh", ["-c", command], { env: { ...process.env, ...own } });
+    return (await promisify(execFile)("sh", ["-c", command], { env: { ...process.env, ...own } }))
+      .stdout;
   }
 
   /** Deletes the object and waits until it is gone. */

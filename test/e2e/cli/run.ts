@@ -3,7 +3,7 @@ import { execFile } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { GitHubSimulator } from "../../github-simulator/index.ts";
-import type { Fields } from "../../harness/objects.ts";
+import { EXTERNAL_NAME, type Fields } from "../../harness/objects.ts";
 import { BINARY } from "../../harness/paths.ts";
 import { scratchFolder } from "../../harness/program.ts";
 
@@ -30,6 +30,19 @@ export interface Plan {
   errors: string[];
   notes: string[];
   polls: { requests: number; notModified: number; quotas: Record<string, Fields> }[];
+}
+
+export const API = "github.frugal.crossplane.io/v1alpha1";
+
+export function object(
+  kind: string,
+  name: string,
+  forProvider: Fields,
+  adopts?: string,
+  spec = {},
+) {
+  const metadata = { name, annotations: { [EXTERNAL_NAME]: adopts } };
+  return { apiVersion: API, kind, metadata, spec: { forProvider, ...spec } };
 }
 
 export function environmentOf(github: GitHubSimulator): Environment {

@@ -87,17 +87,23 @@ export async function pollCost(
   await kube.patch(world.config, { spec: { pollInterval: interval } });
   await untilQuiet(stage.cluster);
 
-  const { cluster, provider } = stage;
+  return { objects: objects.length, ...(await costAtRest(world, teams, polls)) };
+}
+
+export async function costAtRest(
+  world: World,
+  teams: number,
+  polls: number,
+): Promise<Omit<PollCost, "objects">> {
+  const {
+    github,
+    stage: { cluster, provider },
+  } = world;
   const collections = { "team-repositories": teams };
   const probe = { cluster, provider, collections, requests: () => github.requests };
   await measureRest(probe, 3); // Batches fill up during the first polls.
   world.mark();
   const { seconds: _, requests, ...totals } = await measureRest(probe, polls);
   const graphql = github.requests.filter(({ path }) => path.endsWith("/graphql")).length;
-  return {
-    objects: objects.length,
-    ...totals,
-    requests: requests / totals.polls,
-    graphqlRequests: graphql / totals.polls,
-  };
+  return { ...totals, requests: requests / totals.polls, graphqlRequests: graphql / totals.polls };
 }
