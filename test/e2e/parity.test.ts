@@ -14,13 +14,19 @@ import { World } from "./github/world.ts";
 /** Annotations that we add to every object, and the comparison leaves out. */
 const OUR_ANNOTATIONS = ["frugal.crossplane.io/id", "frugal.crossplane.io/bound-to"];
 
+const DRIFTED = {
+  Drifted: ["True NotRepaired", undefined],
+  UpToDate: ["False UpdateRestricted", undefined],
+};
+
 /** By step and aspect, what we show and what Go shows. docs/performance.md gives the reasons. */
 const DIFFERENCES = {
+  "refused update": { refused: { Drifted: ["True NotYetRepaired", undefined] } },
   observed: {
     missing: { Ready: ["False Unavailable", undefined] },
-    drifted: { UpToDate: ["False UpdateRestricted", undefined] },
+    drifted: DRIFTED,
   },
-  "never updated": { drifted: { UpToDate: ["False UpdateRestricted", undefined] } },
+  "never updated": { drifted: DRIFTED },
   "never created": {
     missing: {
       Synced: ["False ReconcileError", "True ReconcileSuccess"],

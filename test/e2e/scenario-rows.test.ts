@@ -11,8 +11,8 @@ const kinds = ["github", "iam", "collection"]
   .flatMap((group) => crds(group))
   .flatMap(load)
   .map(({ spec }) => spec.names.kind)
-  // A Mirror has no external resource.
-  .filter((kind) => !/ProviderConfig|^Mirror$/.test(kind));
+  // These have no external resource of their own.
+  .filter((kind) => !/ProviderConfig|^(Mirror|Inventory|RepositoryPolicy)$/.test(kind));
 
 it("every managed kind has an example", () => {
   const shown = globSync(`${ROOT}/examples/**/*.yaml`)

@@ -117,9 +117,10 @@ describe("replies with wrong types and missing fields", { concurrency: true }, (
     const mangler = await mangle(w.aws.url);
     await w.reconfigure({ endpoint: mangler.origin });
     const subjects = [];
-    // Several rows would each make this role anew.
-    const role = await w.seedRole("App");
-    w.seedRole = async () => role;
+    // Several rows seed the same things.
+    const call = w.aws.call.bind(w.aws);
+    w.aws.call = (...args) =>
+      call(...args).catch((error) => assert.match(error.message, /EntityAlreadyExists/));
     for (const make of Object.values(SUBJECTS)) subjects.push(await make(w));
     await endure(w, mangler, subjects);
   });

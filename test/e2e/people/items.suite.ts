@@ -111,7 +111,7 @@ export function items(stage: Stage): void {
       await t.reports(
         t.config,
         "Ready=False",
-        /"items", which matches no kind; use one of Item, Mirror/,
+        /"items", which matches no kind; use one of Inventory, Item, Mirror/,
       );
     },
   );
