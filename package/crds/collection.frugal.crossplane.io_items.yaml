@@ -164,6 +164,169 @@ spec:
                       items:
                         type: string
                         pattern: ^/([^~]|~[01])*$
+                    parents:
+                      description: What the item lies under, if the collection's paths have placeholders.
+                      type: array
+                      items:
+                        type: object
+                        required: [name]
+                        properties:
+                          name:
+                            description: The placeholder's name.
+                            type: string
+                          value:
+                            description: The value. `valueRef` or `valueSelector` takes it from another Item, and waits for that.
+                            type: string
+                            maxLength: 1024
+                          valueRef:
+                            description: Names the Item that gives `value`.
+                            type: object
+                            required: [name]
+                            properties:
+                              name:
+                                description: The object's name.
+                                type: string
+                                minLength: 1
+                              namespace:
+                                description: Where to look. The default is this namespace.
+                                type: string
+                              policy:
+                                description: How the reference is resolved.
+                                type: object
+                                properties:
+                                  resolution:
+                                    description: Optional forgives a target that is missing.
+                                    type: string
+                                    enum: [Required, Optional]
+                                    default: Required
+                                  resolve:
+                                    description: Always follows the target even once the field has a value.
+                                    type: string
+                                    enum: [Always, IfNotPresent]
+                          valueSelector:
+                            description: Selects the Item that gives `value`.
+                            type: object
+                            properties:
+                              matchLabels:
+                                description: Labels that the object must have.
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              matchControllerRef:
+                                description: Matches only objects with the same controller as this one.
+                                type: boolean
+                              namespace:
+                                description: Where to look. The default is this namespace.
+                                type: string
+                              policy:
+                                description: How the reference is resolved.
+                                type: object
+                                properties:
+                                  resolution:
+                                    description: Optional forgives a target that is missing.
+                                    type: string
+                                    enum: [Required, Optional]
+                                    default: Required
+                                  resolve:
+                                    description: Always follows the target even once the field has a value.
+                                    type: string
+                                    enum: [Always, IfNotPresent]
+                          from:
+                            description: The other Item's field, which it must declare or show. The default is its ID.
+                            type: string
+                            pattern: ^/([^~]|~[01])*$
+                      maxItems: 16
+                    references:
+                      description: Fields that take their values from other Items.
+                      type: array
+                      items:
+                        type: object
+                        required: [field]
+                        properties:
+                          field:
+                            description: A JSON Pointer into this item.
+                            type: string
+                            pattern: ^/([^~]|~[01])*$
+                          value:
+                            description: Is filled from `valueRef` or `valueSelector`. An ID of digits becomes a number.
+                            x-kubernetes-preserve-unknown-fields: true
+                          valueRef:
+                            description: Names the Item that gives `value`.
+                            type: object
+                            required: [name]
+                            properties:
+                              name:
+                                description: The object's name.
+                                type: string
+                                minLength: 1
+                              namespace:
+                                description: Where to look. The default is this namespace.
+                                type: string
+                              policy:
+                                description: How the reference is resolved.
+                                type: object
+                                properties:
+                                  resolution:
+                                    description: Optional forgives a target that is missing.
+                                    type: string
+                                    enum: [Required, Optional]
+                                    default: Required
+                                  resolve:
+                                    description: Always follows the target even once the field has a value.
+                                    type: string
+                                    enum: [Always, IfNotPresent]
+                          valueSelector:
+                            description: Selects the Item that gives `value`.
+                            type: object
+                            properties:
+                              matchLabels:
+                                description: Labels that the object must have.
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              matchControllerRef:
+                                description: Matches only objects with the same controller as this one.
+                                type: boolean
+                              namespace:
+                                description: Where to look. The default is this namespace.
+                                type: string
+                              policy:
+                                description: How the reference is resolved.
+                                type: object
+                                properties:
+                                  resolution:
+                                    description: Optional forgives a target that is missing.
+                                    type: string
+                                    enum: [Required, Optional]
+                                    default: Required
+                                  resolve:
+                                    description: Always follows the target even once the field has a value.
+                                    type: string
+                                    enum: [Always, IfNotPresent]
+                          from:
+                            description: The other Item's field, which it must declare or show. The default is its ID.
+                            type: string
+                            pattern: ^/([^~]|~[01])*$
+                          asText:
+                            description: Sends a number as text.
+                            type: boolean
+                      maxItems: 100
+                    exact:
+                      description: "JSON Pointers to declared objects that are the whole truth: other keys are removed."
+                      type: array
+                      items:
+                        type: string
+                        pattern: ^/([^~]|~[01])*$
+                    nulls:
+                      description: JSON Pointers to fields that must be `null`, which Kubernetes drops from `fields`.
+                      type: array
+                      items:
+                        type: string
+                        pattern: ^/([^~]|~[01])*$
+                    onImmutableChange:
+                      description: What to do when an immutable field differs. `Report`, the default, says so. `Replace` deletes the item, with all that it holds, and creates it again.
+                      type: string
+                      enum: [Report, Replace]
                 initProvider:
                   description: Values used at creation and not enforced afterwards.
                   type: object
@@ -232,6 +395,167 @@ spec:
                       items:
                         type: string
                         pattern: ^/([^~]|~[01])*$
+                    parents:
+                      description: What the item lies under, if the collection's paths have placeholders.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            description: The placeholder's name.
+                            type: string
+                          value:
+                            description: The value. `valueRef` or `valueSelector` takes it from another Item, and waits for that.
+                            type: string
+                            maxLength: 1024
+                          valueRef:
+                            description: Names the Item that gives `value`.
+                            type: object
+                            required: [name]
+                            properties:
+                              name:
+                                description: The object's name.
+                                type: string
+                                minLength: 1
+                              namespace:
+                                description: Where to look. The default is this namespace.
+                                type: string
+                              policy:
+                                description: How the reference is resolved.
+                                type: object
+                                properties:
+                                  resolution:
+                                    description: Optional forgives a target that is missing.
+                                    type: string
+                                    enum: [Required, Optional]
+                                    default: Required
+                                  resolve:
+                                    description: Always follows the target even once the field has a value.
+                                    type: string
+                                    enum: [Always, IfNotPresent]
+                          valueSelector:
+                            description: Selects the Item that gives `value`.
+                            type: object
+                            properties:
+                              matchLabels:
+                                description: Labels that the object must have.
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              matchControllerRef:
+                                description: Matches only objects with the same controller as this one.
+                                type: boolean
+                              namespace:
+                                description: Where to look. The default is this namespace.
+                                type: string
+                              policy:
+                                description: How the reference is resolved.
+                                type: object
+                                properties:
+                                  resolution:
+                                    description: Optional forgives a target that is missing.
+                                    type: string
+                                    enum: [Required, Optional]
+                                    default: Required
+                                  resolve:
+                                    description: Always follows the target even once the field has a value.
+                                    type: string
+                                    enum: [Always, IfNotPresent]
+                          from:
+                            description: The other Item's field, which it must declare or show. The default is its ID.
+                            type: string
+                            pattern: ^/([^~]|~[01])*$
+                      maxItems: 16
+                    references:
+                      description: Fields that take their values from other Items.
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          field:
+                            description: A JSON Pointer into this item.
+                            type: string
+                            pattern: ^/([^~]|~[01])*$
+                          value:
+                            description: Is filled from `valueRef` or `valueSelector`. An ID of digits becomes a number.
+                            x-kubernetes-preserve-unknown-fields: true
+                          valueRef:
+                            description: Names the Item that gives `value`.
+                            type: object
+                            required: [name]
+                            properties:
+                              name:
+                                description: The object's name.
+                                type: string
+                                minLength: 1
+                              namespace:
+                                description: Where to look. The default is this namespace.
+                                type: string
+                              policy:
+                                description: How the reference is resolved.
+                                type: object
+                                properties:
+                                  resolution:
+                                    description: Optional forgives a target that is missing.
+                                    type: string
+                                    enum: [Required, Optional]
+                                    default: Required
+                                  resolve:
+                                    description: Always follows the target even once the field has a value.
+                                    type: string
+                                    enum: [Always, IfNotPresent]
+                          valueSelector:
+                            description: Selects the Item that gives `value`.
+                            type: object
+                            properties:
+                              matchLabels:
+                                description: Labels that the object must have.
+                                type: object
+                                additionalProperties:
+                                  type: string
+                              matchControllerRef:
+                                description: Matches only objects with the same controller as this one.
+                                type: boolean
+                              namespace:
+                                description: Where to look. The default is this namespace.
+                                type: string
+                              policy:
+                                description: How the reference is resolved.
+                                type: object
+                                properties:
+                                  resolution:
+                                    description: Optional forgives a target that is missing.
+                                    type: string
+                                    enum: [Required, Optional]
+                                    default: Required
+                                  resolve:
+                                    description: Always follows the target even once the field has a value.
+                                    type: string
+                                    enum: [Always, IfNotPresent]
+                          from:
+                            description: The other Item's field, which it must declare or show. The default is its ID.
+                            type: string
+                            pattern: ^/([^~]|~[01])*$
+                          asText:
+                            description: Sends a number as text.
+                            type: boolean
+                      maxItems: 100
+                    exact:
+                      description: "JSON Pointers to declared objects that are the whole truth: other keys are removed."
+                      type: array
+                      items:
+                        type: string
+                        pattern: ^/([^~]|~[01])*$
+                    nulls:
+                      description: JSON Pointers to fields that must be `null`, which Kubernetes drops from `fields`.
+                      type: array
+                      items:
+                        type: string
+                        pattern: ^/([^~]|~[01])*$
+                    onImmutableChange:
+                      description: What to do when an immutable field differs. `Report`, the default, says so. `Replace` deletes the item, with all that it holds, and creates it again.
+                      type: string
+                      enum: [Report, Replace]
               x-kubernetes-validations:
                 - rule: "!self.managementPolicies.exists(p, p in ['*', 'Create', 'Update']) || has(self.forProvider.fields) || has(self.initProvider) && (has(self.initProvider.fields))"
                   message: spec.forProvider.fields is required

@@ -105,19 +105,19 @@ spec:
                   x-kubernetes-validations:
                     - rule: self.type != 'Header' || has(self.header)
                       message: type Header needs header
-                    - rule: self.type != 'OAuth2' || has(self.tokenURL)
-                      message: type OAuth2 needs tokenURL
+                    - rule: "!(self.type in ['OAuth2', 'RefreshToken', 'Exchange']) || has(self.tokenURL)"
+                      message: types OAuth2, RefreshToken and Exchange need tokenURL
                   properties:
                     type:
-                      description: The credentials are a token for `Bearer`, the header's value for `Header`, `USER:PASSWORD` for `Basic`, and `CLIENT_ID:CLIENT_SECRET` for `OAuth2`, which is the client-credentials grant.
+                      description: The credentials are a token for `Bearer`, the header's value for `Header`, `USER:PASSWORD` for `Basic`, and `CLIENT_ID:CLIENT_SECRET` for `OAuth2`, which is the client-credentials grant. `RefreshToken` takes `CLIENT_ID:CLIENT_SECRET:REFRESH_TOKEN`. `Exchange` posts `body`.
                       type: string
-                      enum: [Bearer, Basic, Header, OAuth2]
+                      enum: [Bearer, Basic, Header, OAuth2, RefreshToken, Exchange]
                     header:
-                      description: The header's name, for type `Header`.
+                      description: The header's name, for type `Header`, or for a token that does not go in `Authorization`.
                       type: string
                       pattern: ^[A-Za-z0-9_-]+$
                     tokenURL:
-                      description: Where OAuth2 tokens are issued.
+                      description: Where tokens are issued.
                       type: string
                     scopes:
                       description: The OAuth2 scopes to ask for.
@@ -132,6 +132,21 @@ spec:
                     credentialsInBody:
                       description: Sends the client's ID and secret in the token request's body instead of its header.
                       type: boolean
+                    body:
+                      description: "For `Exchange`: a JSON object, as text. `{credentials}` stands for the credentials, and `{user}` and `{password}` for their parts around the first colon."
+                      type: string
+                    token:
+                      description: Where the token's reply holds it. The default is `/access_token`.
+                      type: string
+                      pattern: ^/([^~]|~[01])*$
+                    expiresIn:
+                      description: Where that reply says for how many seconds it lasts. The default is `/expires_in`.
+                      type: string
+                      pattern: ^/([^~]|~[01])*$
+                    scheme:
+                      description: The word before a token. The default is `Bearer` in `Authorization`, and none elsewhere.
+                      type: string
+                      pattern: ^[A-Za-z0-9_-]+$
                 tls:
                   description: Whom to trust, and which certificate to show. All values are PEM.
                   type: object
@@ -291,6 +306,31 @@ spec:
                           totalHeader:
                             description: The header that holds that number, such as `X-Total-Count`.
                             type: string
+                          headers:
+                            description: Further headers. Their values can hold placeholders.
+                            type: object
+                            additionalProperties:
+                              type: string
+                          query:
+                            description: Further query parameters. Their values can hold placeholders.
+                            type: object
+                            additionalProperties:
+                              type: string
+                          disabled:
+                            description: The API has no list, so each item is read by its ID.
+                            type: boolean
+                          map:
+                            description: The list is an object, whose keys are the IDs.
+                            type: boolean
+                          trimSuffix:
+                            description: Is taken off the end of a listed key or bare ID.
+                            type: string
+                          notFoundIsEmpty:
+                            description: The API answers 404 where there is nothing to list.
+                            type: boolean
+                          summary:
+                            description: Only the list says whether an item exists, and only `get` what it holds.
+                            type: boolean
                       get:
                         description: How to read one item.
                         type: object
@@ -309,6 +349,20 @@ spec:
                           disabled:
                             description: The API cannot read one item, so the list is used for everything.
                             type: boolean
+                          headers:
+                            description: Further headers. Their values can hold placeholders.
+                            type: object
+                            additionalProperties:
+                              type: string
+                          query:
+                            description: Further query parameters. Their values can hold placeholders.
+                            type: object
+                            additionalProperties:
+                              type: string
+                          raw:
+                            description: The reply is not JSON, and its text is this field.
+                            type: string
+                            pattern: ^/([^~]|~[01])*$
                       create:
                         description: How to create an item.
                         type: object
@@ -328,6 +382,38 @@ spec:
                             description: Where the reply holds the item. The default is that of `get`.
                             type: string
                             pattern: ^(/([^~]|~[01])*)?$
+                          headers:
+                            description: Further headers. Their values can hold placeholders.
+                            type: object
+                            additionalProperties:
+                              type: string
+                          query:
+                            description: Further query parameters. Their values can hold placeholders.
+                            type: object
+                            additionalProperties:
+                              type: string
+                          body:
+                            description: A JSON object, as text, that goes beneath the fields. Its values can hold placeholders.
+                            type: string
+                          encoding:
+                            description: "`JSON`, the default; `Form`; or `Raw`, which sends just the text of the field at `raw`."
+                            type: string
+                            enum: [JSON, Form, Raw]
+                          raw:
+                            description: The field that is the body, for encoding `Raw`.
+                            type: string
+                            pattern: ^/([^~]|~[01])*$
+                          omit:
+                            description: Fields that are never sent.
+                            type: array
+                            items:
+                              type: string
+                              pattern: ^/([^~]|~[01])*$
+                          rename:
+                            description: For each field that is written under another name than it is read, the pointer to that name.
+                            type: object
+                            additionalProperties:
+                              type: string
                       update:
                         description: How to change an item.
                         type: object
@@ -347,6 +433,41 @@ spec:
                             description: "`Changed` sends the top-level fields that differ, and `Declared` all that the Item declares. `Whole` reads the item and sends it back with the declared fields laid over it. The default is `Whole` for PUT, and otherwise `Changed`."
                             type: string
                             enum: [Changed, Declared, Whole]
+                          headers:
+                            description: Further headers. Their values can hold placeholders.
+                            type: object
+                            additionalProperties:
+                              type: string
+                          query:
+                            description: Further query parameters. Their values can hold placeholders.
+                            type: object
+                            additionalProperties:
+                              type: string
+                          body:
+                            description: A JSON object, as text, that goes beneath the fields. Its values can hold placeholders.
+                            type: string
+                          encoding:
+                            description: "`JSON`, the default; `Form`; or `Raw`, which sends just the text of the field at `raw`."
+                            type: string
+                            enum: [JSON, Form, Raw]
+                          raw:
+                            description: The field that is the body, for encoding `Raw`.
+                            type: string
+                            pattern: ^/([^~]|~[01])*$
+                          omit:
+                            description: Fields that are never sent.
+                            type: array
+                            items:
+                              type: string
+                              pattern: ^/([^~]|~[01])*$
+                          rename:
+                            description: For each field that is written under another name than it is read, the pointer to that name.
+                            type: object
+                            additionalProperties:
+                              type: string
+                          disabled:
+                            description: The API cannot change an item, so every field is immutable.
+                            type: boolean
                       delete:
                         description: How to delete an item.
                         type: object
@@ -358,9 +479,207 @@ spec:
                             description: The default is DELETE.
                             type: string
                             enum: [DELETE, POST, PUT]
+                          headers:
+                            description: Further headers. Their values can hold placeholders.
+                            type: object
+                            additionalProperties:
+                              type: string
+                          query:
+                            description: Further query parameters. Their values can hold placeholders.
+                            type: object
+                            additionalProperties:
+                              type: string
+                          body:
+                            description: A JSON object to send, as text. Its values can hold placeholders.
+                            type: string
+                          encoding:
+                            description: "`JSON`, the default, or `Form`."
+                            type: string
+                            enum: [JSON, Form]
+                          disabled:
+                            description: The API cannot delete an item, so deleting its object leaves it.
+                            type: boolean
                       idsNeverReused:
                         description: Says that the API never gives a deleted item's ID to another. An item whose `key` is changed outside is then changed back. Otherwise its Item stops and asks.
                         type: boolean
+                      idFields:
+                        description: In place of `id`, for an item that several fields identify together. Its ID is their values, joined by colons.
+                        type: array
+                        items:
+                          type: string
+                          pattern: ^/([^~]|~[01])*$
+                      keyFields:
+                        description: Likewise in place of `key`.
+                        type: array
+                        items:
+                          type: string
+                          pattern: ^/([^~]|~[01])*$
+                      parents:
+                        description: Limits the values of the paths' placeholders, and says where they come from.
+                        type: array
+                        items:
+                          type: object
+                          required: [name]
+                          properties:
+                            name:
+                              description: The placeholder's name.
+                              type: string
+                              pattern: ^[A-Za-z_][A-Za-z0-9_.-]*$
+                            values:
+                              description: The only values that are allowed. `import` and Inventory look under each.
+                              type: array
+                              items:
+                                type: string
+                            pattern:
+                              description: An RE2 expression that the whole value must match. `${namespace}` is the Item's.
+                              type: string
+                            collection:
+                              description: The collection whose items are the parents. `import` and Inventory look under each.
+                              type: string
+                            field:
+                              description: The field of those items that is the value. The default is their ID.
+                              type: string
+                              pattern: ^/([^~]|~[01])*$
+                      singleton:
+                        description: There is just one item, at `get.path`, or one in each parent.
+                        type: boolean
+                      slashIsAName:
+                        description: Lets an ID or a parent be `/`, as a RabbitMQ vhost is. The API must not decode it too early.
+                        type: boolean
+                      gone:
+                        description: What the API shows of an item that is gone, besides a 404 or a 410.
+                        type: object
+                        properties:
+                          statuses:
+                            description: Further HTTP statuses, such as 403.
+                            type: array
+                            items:
+                              type: integer
+                              format: int32
+                              minimum: 400
+                              maximum: 499
+                          when:
+                            description: An item that passes any of these tests counts as gone.
+                            type: array
+                            items:
+                              type: object
+                              required: [field, regex]
+                              properties:
+                                field:
+                                  description: The field. One that is missing fails the test.
+                                  type: string
+                                  pattern: ^/([^~]|~[01])*$
+                                regex:
+                                  description: An RE2 expression that the whole value must match.
+                                  type: string
+                                  maxLength: 4096
+                      ready:
+                        description: An item is Ready only while it passes all of these tests.
+                        type: array
+                        items:
+                          type: object
+                          required: [field, regex]
+                          properties:
+                            field:
+                              description: The field. One that is missing fails the test.
+                              type: string
+                              pattern: ^/([^~]|~[01])*$
+                            regex:
+                              description: An RE2 expression that the whole value must match.
+                              type: string
+                              maxLength: 4096
+                      failed:
+                        description: An item that passes any of these has failed, which its Item reports.
+                        type: array
+                        items:
+                          type: object
+                          required: [field, regex]
+                          properties:
+                            field:
+                              description: The field. One that is missing fails the test.
+                              type: string
+                              pattern: ^/([^~]|~[01])*$
+                            regex:
+                              description: An RE2 expression that the whole value must match.
+                              type: string
+                              maxLength: 4096
+                      operation:
+                        description: How to follow a write that the API carries out later.
+                        type: object
+                        required: [done]
+                        properties:
+                          path:
+                            description: Where to ask. `{/pointer}` stands for a field of the write's reply, and a reply that lacks it is taken as done. The default is the Operation-Location or Location header of a 202.
+                            type: string
+                          done:
+                            description: It has succeeded once it passes all of these tests.
+                            type: array
+                            items:
+                              type: object
+                              required: [field, regex]
+                              properties:
+                                field:
+                                  description: The field. One that is missing fails the test.
+                                  type: string
+                                  pattern: ^/([^~]|~[01])*$
+                                regex:
+                                  description: An RE2 expression that the whole value must match.
+                                  type: string
+                                  maxLength: 4096
+                          failed:
+                            description: It has failed if it passes any of these.
+                            type: array
+                            items:
+                              type: object
+                              required: [field, regex]
+                              properties:
+                                field:
+                                  description: The field. One that is missing fails the test.
+                                  type: string
+                                  pattern: ^/([^~]|~[01])*$
+                                regex:
+                                  description: An RE2 expression that the whole value must match.
+                                  type: string
+                                  maxLength: 4096
+                          message:
+                            description: Where a failed one says why.
+                            type: string
+                            pattern: ^/([^~]|~[01])*$
+                          item:
+                            description: Where a finished one holds the item, or its ID.
+                            type: string
+                            pattern: ^/([^~]|~[01])*$
+                          timeout:
+                            description: How long to wait, up to `10m`. The default is `1m`.
+                            type: string
+                            pattern: ^(([0-9]+([.][0-9]+)?)(ms|s|m|h))+$
+                      immutable:
+                        description: Fields that the API will not change. Those that `update.omit` lists count too.
+                        type: array
+                        items:
+                          type: string
+                          pattern: ^/([^~]|~[01])*$
+                      sets:
+                        description: Added to each Item's `sets`.
+                        type: array
+                        items:
+                          type: string
+                          pattern: ^/([^~]|~[01])*$
+                      writeOnly:
+                        description: Added to each Item's `writeOnly`.
+                        type: array
+                        items:
+                          type: string
+                          pattern: ^/([^~]|~[01])*$
+                      exact:
+                        description: Added to each Item's `exact`.
+                        type: array
+                        items:
+                          type: string
+                          pattern: ^/([^~]|~[01])*$
+                      kind:
+                        description: The typed kind that `generate` made for it. Access rules and Inventories can name that.
+                        type: string
                   maxItems: 1000
                 timeout:
                   description: How long a request may take, up to `5m`. The default is `15s`.

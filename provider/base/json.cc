@@ -73,6 +73,8 @@ absl::StatusOr<json::value> ParseJson(std::string_view text, json::storage_ptr s
   json::parse_options options;
   options.max_depth = kMaxJsonDepth;
   options.numbers = json::number_precision::precise;
+  // One broken surrogate in an item that nobody manages must not stop its whole listing.
+  options.allow_invalid_utf16 = true;
   boost::system::error_code error;
   json::value value = json::parse(WithoutBom(text), error, std::move(storage), options);
   if (error == json::error::too_deep) {

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "provider/base/file.h"
 #include "provider/cli/access/access.h"
+#include "provider/cli/generate/generate.h"
 #include "provider/cli/import/import.h"
 #include "provider/cli/manifests/suggest.h"
 #include "provider/cli/migrate/migrate.h"
@@ -42,6 +43,12 @@ constexpr const char* kPlanExamples = R"(Examples:
   kustomize build . | provider-frugal plan -f - -o json
 
 Exit status: 0 no change, 1 an error, 2 changes, or whatever --fail-on names.)";
+
+constexpr const char* kGenerateExamples = R"(Example:
+  provider-frugal generate --openapi tracker.json --group tracker.example.org \
+    --base-url https://tracker.example.com | kubectl apply --server-side -f -
+
+Exit status: 0 done, 1 an error.)";
 
 constexpr const char* kMigrateExamples = R"(Examples:
   provider-frugal migrate -f manifests/ -n platform > converted.yaml
@@ -145,6 +152,12 @@ void AddImport(CLI::App& parent, Context& context, int& status) {
                "Let deleting an object delete its resource")
       ->needs(manage);
   app.callback([options, &context, &status] {
+    // Which typed kinds there are is known only once the manifests have been read.
+    if (context.FindBackend(options->group)->definitions.define != nullptr) {
+      std::erase_if(options->kinds,
+                    [](const std::string& kind) { return absl::EqualsIgnoreCase(kind, "Item"); });
+      options->collections = std::exchange(options->kinds, {});
+    }
     SpellKinds(context, options->group, options->kinds);
     status = RunImport(context, *options);
   });
@@ -188,6 +201,27 @@ void AddPlan(CLI::App& parent, Context& context, int& status) {
   });
 }
 
+void AddGenerate(CLI::App& parent, Context& context, int& status) {
+  const auto options = std::make_shared<GenerateOptions>();
+  CLI::App& app = *parent.add_subcommand(
+      "generate", "Print typed kinds for the API that an OpenAPI document describes");
+  app.footer(kGenerateExamples);
+  app.add_option("--openapi", options->openapi,
+                 "Swagger 2.0 or OpenAPI 3, as JSON or YAML; - for standard input")
+      ->required()
+      ->type_name("FILE");
+  AddText(app, "--group", options->group, "The kinds' API group, which is also the config's name",
+          R"([a-z]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)+)",
+          "a domain such as tracker.example.org");
+  app.get_option("--group")->required();
+  app.add_option("--base-url", options->base_url, "Where the API is (default: the document's)")
+      ->type_name("URL");
+  app.add_option("--overrides", options->overrides, "Corrections to the document")
+      ->type_name("FILE");
+  AddKinds(app, options->kinds, "Only these kinds");
+  app.callback([options, &context, &status] { status = RunGenerate(context, *options); });
+}
+
 void AddMigrate(CLI::App& parent, Context& context, int& status) {
   const auto options = std::make_shared<MigrateOptions>();
   CLI::App& app = *parent.add_subcommand(
@@ -220,7 +254,7 @@ void AddMigrate(CLI::App& parent, Context& context, int& status) {
 int RunSubcommand(std::vector<std::string> args, const std::vector<sdk::Backend>& backends,
                   http::Transport& transport) {
   Console console(std::cout, std::cerr, SystemClock());
-  const std::vector<std::string_view> names = {"access", "import", "plan", "migrate"};
+  const std::vector<std::string_view> names = {"access", "generate", "import", "plan", "migrate"};
   if (std::ranges::find(names, args.front()) == names.end()) {
     return console.Fail("there is no subcommand " + args.front() + DidYouMean(args.front(), names));
   }
@@ -229,6 +263,7 @@ int RunSubcommand(std::vector<std::string> args, const std::vector<sdk::Backend>
   CLI::App app("", "provider-frugal");
   app.require_subcommand(1);
   AddAccess(app, context, status);
+  AddGenerate(app, context, status);
   AddImport(app, context, status);
   AddPlan(app, context, status);
   AddMigrate(app, context, status);

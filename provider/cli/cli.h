@@ -1,4 +1,5 @@
-// The subcommands `access`, `import`, `plan` and `migrate`, none of which needs a cluster.
+// The subcommands `access`, `generate`, `import`, `plan` and `migrate`, none of which needs a
+// cluster.
 #pragma once
 
 #include <string>
@@ -14,6 +15,7 @@ namespace frugal::cli {
 inline constexpr std::string_view kSubcommandHelp =
     "Subcommands, each with its own --help:\n"
     "  access github|iam   Show who can reach what\n"
+    "  generate            Print typed kinds for an OpenAPI document\n"
     "  import API          Write manifests for what exists\n"
     "  plan -f PATH        Show what applying manifests would change\n"
     "  migrate -f PATH     Convert provider-upjet-github and iam-manager manifests";

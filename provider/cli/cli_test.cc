@@ -108,7 +108,7 @@ TEST(ReadOnlyTransportTest, SendsOnlyReadsAndLogins) {
       {"POST", "/graphql", R"({"query": "query($a: ID) { a }"})", true},
       {"POST", "/app/installations/1/access_tokens", "", true},
       {"POST", "/", "Action=ListRoles&Version=1", true},
-      {"POST", "/token", "grant_type=client_credentials", true},
+      {"POST", "/token", "grant_type=client_credentials", false},
       {"POST", "/graphql", R"({"query": "mutation { a }"})", false},
       {"POST", "/graphql", R"({"query": "query A {a} mutation B {b}", "operationName": "B"})",
        false},

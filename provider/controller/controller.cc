@@ -45,15 +45,18 @@ size_t Fingerprint(JsonView object) {
                       hash(metadata["ownerReferences"].array()));
 }
 
-Controller::Controller(Group& group, std::unique_ptr<Reconciler> reconciler)
+Controller::Controller(Group& group, std::unique_ptr<Reconciler> reconciler, Controller* like)
     : group_(group),
       services_(group.services()),
       reconciler_(std::move(reconciler)),
       metrics_(resource()),
       any_change_(Topic("*")),
-      is_target_(std::ranges::any_of(group.backend().kinds, [&](const sdk::Kind& other) {
-        return RefersTo(other.schema.parameters, resource().kind);
-      })) {}
+      is_target_(like != nullptr || std::ranges::any_of(group.backend().kinds,
+                                                        [&](const sdk::Kind& other) {
+                                                          return RefersTo(other.schema.parameters,
+                                                                          resource().kind);
+                                                        })),
+      claims_(like != nullptr ? like->claims_ : own_claims_) {}
 
 std::shared_ptr<Config> Controller::ConfigOf(JsonView object) const {
   return group_.ConfigOf(reconciler_->NeedsConfig(object["spec"]["forProvider"]) ? object
@@ -213,6 +216,11 @@ void Controller::InformBrake(TrackedObject& entry, JsonView object,
   entry.doomed_uid_ = std::make_unique<std::string>(object["metadata"]["uid"].text());
   brake.Announce({account, &kind, *entry.doomed_uid_}, lifecycle::IsDeletionHeld(object),
                  services_.clock.Now());
+}
+
+void Controller::WakeAll() {
+  const absl::MutexLock lock(mu_);
+  for (const auto& [key, entry] : entries_) entry->Wake();
 }
 
 void Controller::Returned(const TrackedObject& entry, std::string_view uid) {

@@ -28,7 +28,8 @@ class Group;
 // Thread-safe.
 class Controller {
  public:
-  Controller(Group& group, std::unique_ptr<Reconciler> reconciler);
+  // With `like`, its objects contend for resources with that one's.
+  Controller(Group& group, std::unique_ptr<Reconciler> reconciler, Controller* like = nullptr);
   void Start();
   // No worker may be running.
   void Stop() ABSL_LOCKS_EXCLUDED(mu_);
@@ -43,6 +44,7 @@ class Controller {
   absl::Status watch_error() const { return cache_.error(); }
   // The config that an object of this kind names, whether or not that exists.
   std::shared_ptr<Config> ConfigOf(JsonView object) const;
+  void WakeAll() ABSL_LOCKS_EXCLUDED(mu_);
   // Tells the brake that the object's resource is there.
   void Returned(const TrackedObject& entry, std::string_view uid) ABSL_LOCKS_EXCLUDED(mu_);
 
@@ -92,7 +94,8 @@ class Controller {
   const KindMetrics metrics_;
   const std::string any_change_;  // A topic.
   const bool is_target_;          // Some kind has a reference to this one.
-  lifecycle::Claims claims_;
+  lifecycle::Claims own_claims_;
+  lifecycle::Claims& claims_;
   Watched cache_;
   std::atomic<bool> loaded_ = false;
 

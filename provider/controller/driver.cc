@@ -61,7 +61,8 @@ class Driver {
     if (const absl::Status status = visit_.Connect(); !status.ok())
       return lifecycle::Connect::Answer{status, /*lasting=*/true};
     sdk::Session& session = *visit_.connection().session;
-    absl::StatusOr<sdk::Account> account = session.AccountOf(*request.parameters, visit_.reader());
+    absl::StatusOr<sdk::Account> account = session.AccountOf(
+        kind_.account.empty() ? *request.parameters : kind_.account, visit_.reader());
     visit_.pending = observe::IsPending(account.status());
     if (!account.ok()) return lifecycle::Connect::Answer{account.status()};
     return lifecycle::Connect::Answer{
@@ -128,7 +129,8 @@ class Driver {
     return succession;
   }
 
-  Answer<lifecycle::AskBrake> Do(const lifecycle::AskBrake& request) {
+  Answer<lifecycle::AskBrake> Do(lifecycle::AskBrake request) {
+    request.subject.kind = &controller_.reconciler().schema();
     lifecycle::Brake& brake = controller_.group().brake();
     if (!request.deletion) return brake.JudgeRecreation(request.subject, Now());
     // Until every kind is listed, some of the burst is unknown.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_format.h"
+#include "provider/base/log.h"
 #include "provider/controller/driver.h"
 
 namespace frugal::controller {
@@ -25,7 +26,8 @@ Group::Group(Services& services, sdk::Backend backend,
           services, Sibling(backend_, "ProviderConfigUsage", "providerconfigusages"))) {
   for (const sdk::Kind& kind : backend_.kinds) others.push_back(DriveLifecycle(kind));
   for (std::unique_ptr<Reconciler>& reconciler : others) {
-    const std::string& kind = reconciler->schema().resource.kind;
+    const std::string& kind = reconciler->schema().name;
+    const absl::MutexLock lock(kinds_mu_);
     controllers_[kind] = std::make_unique<Controller>(*this, std::move(reconciler));
   }
   for (ConfigKind* kind : {&namespaced_, &cluster_}) {
@@ -42,31 +44,90 @@ Group::Group(Services& services, sdk::Backend backend,
                            },
                        .on_state = [this](kube::CacheState) { ForEachConfig(&Config::Wake); }});
   }
-  for (const auto& [name, controller] : controllers_) controller->Start();
+  for (Controller* each : Controllers()) each->Start();
+  if (backend_.definitions.define != nullptr) WatchDefinitions();
+}
+
+void Group::WatchDefinitions() {
+  definitions_.Start(services_.caches, {.resource = kube::CrdResource(),
+                                        .label_selector = std::string(sdk::kDefinedKindLabel),
+                                        .metadata_only = true,
+                                        .on_change =
+                                            [this](const kube::Key& name, const json::object* crd) {
+                                              if (crd != nullptr) Define(name, *crd);
+                                            },
+                                        .on_state = [this](kube::CacheState) { OnKindSynced(); }});
+}
+
+// A kind whose CRD goes keeps its controller, which finds it absent until it comes back.
+void Group::Define(const kube::Key& name, JsonView crd) {
+  absl::StatusOr<std::shared_ptr<const sdk::DefinedKind>> defined =
+      backend_.definitions.define(crd);
+  if (!defined.ok())
+    return LogError("Cannot start a typed kind",
+                    {{"crd", name}, {"error", defined.status().message()}});
+  const std::string kind = (*defined)->kind().schema.name;
+  if (Controller* const running = controller(kind)) {
+    static_cast<DefinedReconciler&>(running->reconciler()).Redefine(*std::move(defined));
+    return running->WakeAll();
+  }
+  Controller* const like = controller(backend_.definitions.like);
+  auto made = std::make_unique<Controller>(
+      *this, std::make_unique<DefinedReconciler>(*std::move(defined)), like);
+  Controller& started = *made;
+  {
+    const absl::MutexLock lock(kinds_mu_);
+    defined_.push_back(made.get());
+    controllers_[kind] = std::move(made);
+  }
+  started.Start();
+  services_.target_topics.Notify(kNewKindTopic);
+}
+
+std::vector<Controller*> Group::Controllers() const {
+  const absl::MutexLock lock(kinds_mu_);
+  std::vector<Controller*> all;
+  all.reserve(controllers_.size());
+  for (const auto& [kind, each] : controllers_) all.push_back(each.get());
+  return all;
+}
+
+std::vector<Controller*> Group::DefinedLike(std::string_view kind) const {
+  const absl::MutexLock lock(kinds_mu_);
+  return kind == backend_.definitions.like ? defined_ : std::vector<Controller*>();
 }
 
 Group::~Group() {
+  definitions_.Stop();
   namespaced_.cache.Stop();
   cluster_.cache.Stop();
-  for (const auto& [name, controller] : controllers_) controller->Stop();
+  for (Controller* each : Controllers()) each->Stop();
   ForEachConfig([this](Config& config) { services_.secret_topics.Forget(config); });
 }
 
 Controller* Group::controller(std::string_view kind) const {
+  const absl::MutexLock lock(kinds_mu_);
   const auto found = controllers_.find(kind);
   return found == controllers_.end() ? nullptr : found->second.get();
 }
 
 bool Group::Synced() const {
-  return namespaced_.cache.loaded() && cluster_.cache.loaded() &&
-         std::ranges::all_of(controllers_, [](const auto& kind) { return kind.second->loaded(); });
+  // A provider that may not read CRDs runs the kinds that it was built with.
+  const bool defined = backend_.definitions.define == nullptr || definitions_.loaded() ||
+                       absl::IsPermissionDenied(definitions_.error());
+  return defined && namespaced_.cache.loaded() && cluster_.cache.loaded() &&
+         std::ranges::all_of(Controllers(), [](const Controller* each) {
+           // Nor does a defined kind whose RBAC is missing hold up the others.
+           return each->loaded() || (each->reconciler().schema().name != each->resource().kind &&
+                                     absl::IsPermissionDenied(each->watch_error()));
+         });
 }
 
 absl::Status Group::CheckFollowing() const {
   absl::Status error = namespaced_.cache.error();
   error.Update(cluster_.cache.error());
-  for (const auto& [kind, controller] : controllers_) {
-    if (controller->loaded()) error.Update(controller->watch_error());
+  for (const Controller* each : Controllers()) {
+    if (each->loaded()) error.Update(each->watch_error());
   }
   if (error.ok()) return error;
   return absl::UnavailableError(absl::StrCat("a watch is failing: ", error.message()));

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
@@ -21,6 +22,9 @@
 
 namespace frugal::controller {
 
+// Of the target topics: a CRD has defined a kind.
+inline constexpr std::string_view kNewKindTopic = "new kind";
+
 // Thread-safe.
 class Group {
  public:
@@ -33,8 +37,10 @@ class Group {
   Usages& usages() { return *usages_; }
   lifecycle::Brake& brake() { return brake_; }
 
-  // Null if the group has no such kind.
+  // By the name of its schema. Null if the group has no such kind.
   Controller* controller(std::string_view kind) const;
+  // Those of the kinds that users' CRDs define in place of this one.
+  std::vector<Controller*> DefinedLike(std::string_view kind) const ABSL_LOCKS_EXCLUDED(kinds_mu_);
   // Every kind has been listed, or is not installed.
   bool Synced() const;
   // Unavailable while a watch is failing, since what it last showed may be out of date.
@@ -59,6 +65,9 @@ class Group {
   };
 
   std::shared_ptr<Config> ConfigAt(ConfigKind& kind, const kube::Key& key) ABSL_LOCKS_EXCLUDED(mu_);
+  std::vector<Controller*> Controllers() const ABSL_LOCKS_EXCLUDED(kinds_mu_);
+  void WatchDefinitions();
+  void Define(const kube::Key& name, JsonView crd) ABSL_LOCKS_EXCLUDED(kinds_mu_);
   void ForEachConfig(const std::function<void(Config&)>& visit) ABSL_LOCKS_EXCLUDED(mu_);
 
   Services& services_;
@@ -68,7 +77,12 @@ class Group {
   ConfigKind namespaced_;
   ConfigKind cluster_;
   const std::shared_ptr<Usages> usages_;
-  std::map<std::string, std::unique_ptr<Controller>, std::less<>> controllers_;
+  mutable absl::Mutex kinds_mu_;
+  // By the name of its schema. None is ever removed.
+  std::map<std::string, std::unique_ptr<Controller>, std::less<>> controllers_
+      ABSL_GUARDED_BY(kinds_mu_);
+  std::vector<Controller*> defined_ ABSL_GUARDED_BY(kinds_mu_);
+  Watched definitions_;
 };
 
 }  // namespace frugal::controller

@@ -11,6 +11,7 @@ namespace frugal::controller {
 absl::StatusOr<std::optional<json::object>> ClusterTargets::Get(std::string_view kind,
                                                                 const kube::Key& key) {
   const Controller* const target = controller_.group().controller(kind);
+  if (target == nullptr) interests_.Listen(std::string(kNewKindTopic));
   if (target == nullptr) return std::nullopt;
   return target->GetTarget(interests_, key);
 }
@@ -18,6 +19,7 @@ absl::StatusOr<std::optional<json::object>> ClusterTargets::Get(std::string_view
 absl::StatusOr<std::vector<kube::Key>> ClusterTargets::Select(
     std::string_view kind, const std::vector<std::string>& terms) {
   const Controller* const target = controller_.group().controller(kind);
+  if (target == nullptr) interests_.Listen(std::string(kNewKindTopic));
   if (target == nullptr) return std::vector<kube::Key>();
   ASSIGN_OR_RETURN(std::vector<kube::Key> keys, target->SelectTargets(interests_, terms));
   if (target == &controller_) std::erase(keys, key_);

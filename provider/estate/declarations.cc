@@ -26,9 +26,11 @@ std::optional<lifecycle::Safeguards::Access> AccessTo(const sdk::Found& resource
   std::optional<lifecycle::Safeguards::Access> best;
   // A rule may spell a parent either way.
   for (const json::object& spelling : {fields, schema::MergeBeneath(candidate.aliases, fields)}) {
-    const auto access = safeguards.Admit(
-        ns, KindOf(resource),
-        lifecycle::AccessName(resource.kind->schema, spelling, candidate.external_name));
+    const std::string access_name =
+        lifecycle::AccessName(resource.kind->schema, spelling, candidate.external_name);
+    auto access = safeguards.Admit(ns, KindOf(resource), access_name);
+    if (!access.ok() && !candidate.defined_kind.empty())
+      access = safeguards.Admit(ns, candidate.defined_kind, candidate.names.back());
     if (access.ok() && (!best || access->may_adopt)) best = *access;
   }
   return best;
@@ -48,8 +50,9 @@ const Declarations::Index& Declarations::IndexOf(std::string_view kind) {
     if (ours && !footprint.settled) index.unsettled.emplace_back(key);
     // Anyone can write an annotation, and no rule of ours binds another config's users.
     if (footprint.name == 0 || (!ours && !footprint.vouched)) return;
-    for (const size_t hash : {footprint.id, footprint.name})
-      index.by_footprint[hash].push_back(index.bound.size());
+    for (const size_t hash : {footprint.id, footprint.name}) {
+      if (hash != 0) index.by_footprint[hash].push_back(index.bound.size());
+    }
     index.bound.push_back({kube::Key(key), ours});
   });
   return index;
@@ -61,7 +64,9 @@ std::vector<Declarer> Declarations::BoundTo(const sdk::Found& resource) {
       sdk::Identity{resource.candidate.id, resource.candidate.external_name});
   std::vector<Declarer> declarers;
   for (const size_t hash : {Footprint::OfId(resource.account, identity.id),
-                            Footprint::OfName(resource.account, identity.external_name)}) {
+                            resource.candidate.name_is_unique
+                                ? Footprint::OfName(resource.account, identity.external_name)
+                                : 0}) {
     const auto found = index.by_footprint.find(hash);
     if (found == index.by_footprint.end()) continue;
     for (const uint32_t i : found->second) {

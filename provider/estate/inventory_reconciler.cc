@@ -89,7 +89,7 @@ class InventoryRound : public Round {
 
   Outcome Work(const Site& site) override {
     absl::StatusOr<InventorySpec> spec =
-        InventorySpec::Parse(object_.spec()["forProvider"], site.backend);
+        InventorySpec::Parse(object_.spec()["forProvider"], site.backend, *safeguards_);
     if (!spec.ok()) {
       Interrupted();
       return Outcome::Problem("CannotObserveExternalResource",

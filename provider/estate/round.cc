@@ -143,6 +143,16 @@ void Round::Show(json::object at_provider) {
 }
 
 void Round::ForEach(std::string_view kind, Visitor visit) {
+  interests_.Listen(std::string(controller::kNewKindTopic));
+  // An object of a defined kind counts only by what it is bound to, since its spec is of another
+  // form.
+  for (const controller::Controller* defined : group_.DefinedLike(kind)) {
+    defined->ForEachObject(interests_, [&](std::string_view key, lifecycle::Footprint footprint,
+                                           const controller::Config& config) {
+      footprint.settled = true;
+      visit(key, footprint, &config == &visit_.config());
+    });
+  }
   group_.controller(kind)->ForEachObject(
       interests_, [&](std::string_view key, const lifecycle::Footprint& footprint,
                       const controller::Config& config) {

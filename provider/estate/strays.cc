@@ -14,8 +14,13 @@ namespace frugal::estate {
 namespace {
 
 absl::StatusOr<std::string> Spell(std::string_view typed, std::string_view field,
-                                  const sdk::Backend& backend) {
+                                  const sdk::Backend& backend,
+                                  const lifecycle::Safeguards& safeguards) {
   std::vector<std::string_view> known;
+  for (const JsonView kind : safeguards.defined_kinds().array()) {
+    if (absl::EqualsIgnoreCase(typed, kind.text())) return kind.id();
+    known.push_back(kind.text());
+  }
   for (const sdk::Kind& kind : backend.kinds) {
     const kube::Resource& resource = kind.schema.resource;
     if (!kind.not_discovered.empty()) continue;
@@ -35,27 +40,32 @@ bool IsExcepted(const InventorySpec& spec, const sdk::Found& resource) {
       resource.seen.identity ? resource.seen.identity->external_name : candidate.external_name;
   return std::ranges::any_of(
       std::array{name, absl::StrJoin(candidate.names, ":")}, [&](const std::string& spelling) {
-        return spec.except.contains({std::string(candidate.kind), absl::AsciiStrToLower(spelling)});
+        const std::string lowered = absl::AsciiStrToLower(spelling);
+        return spec.except.contains({std::string(candidate.kind), lowered}) ||
+               spec.except.contains({candidate.defined_kind, lowered});
       });
 }
 
 }  // namespace
 
-absl::StatusOr<InventorySpec> InventorySpec::Parse(JsonView parameters,
-                                                   const sdk::Backend& backend) {
+absl::StatusOr<InventorySpec> InventorySpec::Parse(JsonView parameters, const sdk::Backend& backend,
+                                                   const lifecycle::Safeguards& safeguards) {
   InventorySpec spec{.wanted = {.by_default = !parameters["kinds"].first(),
                                 .collections = Strings(parameters["collections"]),
                                 .singly = true},
                      .removes = parameters["action"].text() == "Remove"};
   for (const JsonView kind : parameters["kinds"].array()) {
-    ASSIGN_OR_RETURN(spec.wanted.kinds.emplace_back(), Spell(kind.text(), "kinds", backend));
+    ASSIGN_OR_RETURN(std::string spelt, Spell(kind.text(), "kinds", backend, safeguards));
+    (backend.FindKind(spelt) != nullptr ? spec.wanted.kinds : spec.wanted.collections)
+        .push_back(std::move(spelt));
   }
   for (const sdk::Kind& kind : backend.kinds) {
     if (spec.wanted.by_default && kind.schema.options->grants_access())
       spec.wanted.kinds.push_back(kind.schema.resource.kind);
   }
   for (const JsonView exception : parameters["except"].array()) {
-    ASSIGN_OR_RETURN(std::string kind, Spell(exception["kind"].text(), "except", backend));
+    ASSIGN_OR_RETURN(std::string kind,
+                     Spell(exception["kind"].text(), "except", backend, safeguards));
     spec.except.emplace(
         std::move(kind),
         absl::AsciiStrToLower(absl::StripAsciiWhitespace(exception["externalName"].text())));
@@ -74,7 +84,9 @@ absl::StatusOr<InventorySpec> InventorySpec::Parse(JsonView parameters,
 Strays FindStrays(const Site& site, const InventorySpec& spec, Objects& objects,
                   const lifecycle::Safeguards& safeguards, std::string_view ns) {
   std::optional<Declarations> declarations(std::in_place, objects, site.backend, safeguards);
-  Census census = TakeCensus(site, {spec.wanted, [&](const sdk::Found& resource) {
+  sdk::Wanted wanted = spec.wanted;
+  wanted.ns = ns;
+  Census census = TakeCensus(site, {std::move(wanted), [&](const sdk::Found& resource) {
                                       return spec.match.Matches(resource.candidate) &&
                                              !declarations->IsBound(resource) &&
                                              !IsExcepted(spec, resource) &&

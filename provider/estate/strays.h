@@ -17,7 +17,8 @@ namespace frugal::estate {
 
 // An Inventory's `forProvider`.
 struct InventorySpec {
-  static absl::StatusOr<InventorySpec> Parse(JsonView parameters, const sdk::Backend& backend);
+  static absl::StatusOr<InventorySpec> Parse(JsonView parameters, const sdk::Backend& backend,
+                                             const lifecycle::Safeguards& safeguards);
 
   sdk::Wanted wanted;
   NameFilter match;
@@ -27,7 +28,10 @@ struct InventorySpec {
 };
 
 struct Stray {
-  const std::string& kind() const { return found.kind->schema.resource.kind; }
+  const std::string& kind() const {
+    return found.candidate.defined_kind.empty() ? found.kind->schema.resource.kind
+                                                : found.candidate.defined_kind;
+  }
   const std::string& name() const { return found.seen.identity->external_name; }
   // Unique, and the same in every process.
   std::string Handle() const { return absl::StrCat(kind(), " ", found.seen.identity->id); }

@@ -54,6 +54,7 @@ struct Request {
   size_t max_response_bytes = size_t{64} << 20;
   std::shared_ptr<const Route> route;
   AwsSignature aws;
+  bool only_reads = false;  // It changes nothing, whatever its method.
 };
 
 struct Response {

@@ -21,6 +21,10 @@ struct Resource {
   std::string Name() const;
 };
 
+inline Resource CrdResource() {
+  return {"apiextensions.k8s.io", "v1", "CustomResourceDefinition", "customresourcedefinitions"};
+}
+
 // "namespace/name", or "name" for a cluster-scoped object.
 using Key = std::string;
 Key MakeKey(std::string_view ns, std::string_view name);

@@ -43,10 +43,7 @@ std::unique_ptr<Cache> WatchCaches::Watch(CacheOptions options) {
 
 bool WatchCaches::WatchCrds() {
   if (crds_ == nullptr) {
-    crds_ = Watch({.resource = {.group = "apiextensions.k8s.io",
-                                .version = "v1",
-                                .kind = "CustomResourceDefinition",
-                                .plural = "customresourcedefinitions"},
+    crds_ = Watch({.resource = CrdResource(),
                    .metadata_only = true,
                    .trim = [](json::object& crd) { crd.clear(); },
                    .on_change = [this](const Key& name, const json::object*) { OnCrd(name); }});

@@ -126,9 +126,10 @@ Request Pass::Braking() {
 Request Pass::HoldRemovals(std::string_view reason, std::string_view token) {
   return End(Outcome::Problem(
       kDeletionHeld,
-      absl::StrFormat("the removal of %d links is held, since %s. To go on: %s. To go on with all "
+      absl::StrFormat("the removal of %d %s is held, since %s. To go on: %s. To go on with all "
                       "that are held: %s",
-                      found_->seen.removals.size(), reason,
+                      found_->seen.removals.size(),
+                      found_->seen.removals.size() == 1 ? "resource" : "links", reason,
                       AnnotateCommand(Address(), kApproveDeletion, token),
                       AnnotateWithNowCommand(config_address_, kApproveDeletionsUntil))));
 }

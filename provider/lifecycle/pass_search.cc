@@ -75,6 +75,7 @@ Request Pass::Seeking(State state, bool first) {
                       .manages = policies_.manages(),
                       .may_delete = policies_.remove,
                       .recovering = recovering,
+                      .was_refused = recovering && !UnfinishedCreate(object_),
                       .request = std::string(object_.annotation(kReconcileRequestedAt))},
             .notes = binding_.notes,
             .distrust_snapshots = std::exchange(distrust_, false),

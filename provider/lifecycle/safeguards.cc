@@ -45,8 +45,13 @@ absl::Status CheckKinds(std::string_view field, JsonView patterns,
 }  // namespace
 
 absl::StatusOr<Safeguards> Safeguards::Parse(JsonView config, const sdk::Backend& backend) {
-  const std::vector<std::string> kinds = backend.KindNames();
+  std::vector<std::string> kinds = backend.KindNames();
   Safeguards safeguards;
+  if (backend.definitions.kinds_in != nullptr) {
+    const std::vector<std::string> defined = backend.definitions.kinds_in(config["spec"]);
+    kinds.insert(kinds.end(), defined.begin(), defined.end());
+    safeguards.source_["definedKinds"] = json::array(defined.begin(), defined.end());
+  }
   for (const std::string_view field : kFields) {
     if (const JsonView value = config["spec"][field]) {
       Child(safeguards.source_, "spec")[field] = value.Copy();

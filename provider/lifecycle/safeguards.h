@@ -56,6 +56,8 @@ class Safeguards {
   bool operator==(const Safeguards& other) const { return source_ == other.source_; }
 
   bool has_access_rules() const { return static_cast<bool>(spec()["access"]); }
+  // The kinds of users' CRDs that the config describes.
+  JsonView defined_kinds() const { return JsonView(source_)["definedKinds"]; }
   bool read_only() const { return spec()["readOnly"].flag(); }
   bool adopts_by_natural_key() const { return spec()["adoption"].text() == "NaturalKey"; }
 

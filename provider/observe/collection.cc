@@ -20,6 +20,8 @@ constexpr absl::Duration kPatience = absl::Seconds(30);
 
 // So a stream of creates spends a quarter of its time listing.
 constexpr int kRecentForWalks = 3;
+// So that a fast server is not asked for more pages a second as its collection grows.
+constexpr absl::Duration kRecentForPage = absl::Milliseconds(500);
 
 std::string SlotHandle(const Key* key) {
   if (key == nullptr) return std::string(kWholeHandle);
@@ -302,7 +304,9 @@ void Collection::EndWalk(const Walk& walk, Moment began, absl::Time now,
   if (!use_point_reads) {
     if (std::exchange(listing_, walk.listing()) == walk.listing()) repeated = listed_.order;
     listed_ = began;
-    recent_until_ = now + kRecentForWalks * (now - began.time);
+    const absl::Duration by_size =
+        std::min(kRecentForPage * (walk.estimated_pages() - 1), source_.traits().read_lag);
+    recent_until_ = now + std::max(kRecentForWalks * (now - began.time), by_size);
     total_pages_ = walk.estimated_pages();
     spent_on_new_keys_ = 0;
     // Wanted whole since this walk began, which must not pass for everything.

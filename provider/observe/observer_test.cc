@@ -273,7 +273,7 @@ TEST_F(ObserverTest, CreatesShareAConfirmingListingOnlyWhileItIsRecent) {
   EXPECT_GE(pages_to_miss(200, kRecent), 10) << "one listing is only a hint";
   EXPECT_EQ(pages_to_miss(201, kRecent), 0);
   EXPECT_GE(pages_to_miss(201, kFresh), 10);
-  clock.Advance(Seconds(4));
+  clock.Advance(Seconds(5));
   EXPECT_GE(pages_to_miss(200, kRecent), 10);
   resources.clear();
 }

@@ -38,6 +38,11 @@ struct Site {
   std::string path;
   std::string ref_name = field.ref_name();
   std::string selector_name = field.selector_name();
+  std::string pointer;  // Into the target's field, for a reference that has `pointer_in`.
+
+  bool follows_binding() const {
+    return field.options->identity() || field.options->reference().parent();
+  }
 };
 
 class Resolver {
@@ -55,7 +60,11 @@ class Resolver {
       const std::string path = absl::StrCat(prefix, field.name);
       json::value* const value = values.if_contains(field.name);
       if (field.options->has_reference()) {
-        RETURN_IF_ERROR(ResolveField({.field = field, .path = path}, values, saved));
+        RETURN_IF_ERROR(ResolveField(
+            {.field = field,
+             .path = path,
+             .pointer = JsonView(values)[field.options->reference().pointer_in()].id()},
+            values, saved));
       } else if (field.type == Field::Type::kMessage && value != nullptr) {
         RETURN_IF_ERROR(Descend(field, path, *value, saved));
       }
@@ -96,8 +105,7 @@ class Resolver {
     const Field& field = site.field;
     const JsonView given = JsonView(old_record_)[site.path]["value"];
     // An empty identity would name nothing, and take the object from its resource.
-    if (!given || given.Copy() != JsonView(values)[field.name].Copy() ||
-        field.options->identity()) {
+    if (!given || given.Copy() != JsonView(values)[field.name].Copy() || site.follows_binding()) {
       return absl::OkStatus();
     }
     ASSIGN_OR_RETURN(const bool declared, targets_.Declares(site.path));
@@ -117,7 +125,7 @@ class Resolver {
     json::array refs = view[site.ref_name].array();
     if (view[site.ref_name].is_object()) refs.push_back(view[site.ref_name].Copy());
     const bool edited = last && last["from"].text() != Describe(refs);
-    if (!selector && last["selected"].flag() && !edited && !site.field.options->identity()) {
+    if (!selector && last["selected"].flag() && !edited && !site.follows_binding()) {
       ASSIGN_OR_RETURN(const bool declared,
                        targets_.Declares(site.path + site.ref_name.substr(site.field.name.size())));
       if (!declared) {
@@ -147,7 +155,7 @@ class Resolver {
     const bool lost =
         found.ok() ? found->size() < refs.size()
                    : absl::IsNotFound(found.status()) || absl::IsFailedPrecondition(found.status());
-    if (!needed && lost && site.field.options->identity()) lost_.Update(found.status());
+    if (!needed && lost && site.follows_binding()) lost_.Update(found.status());
     if (!needed && lost) return absl::OkStatus();
     RETURN_IF_ERROR(found.status());
     if (found->empty()) return absl::OkStatus();
@@ -192,23 +200,32 @@ class Resolver {
       ASSIGN_OR_RETURN(const std::optional<json::object> target,
                        targets_.Get(reference.kind(), key));
       // From the status, so that it is set only once the target's resource exists.
-      const std::string text =
-          target ? JsonView(*target)["status"]["atProvider"]
-                                    [reference.from().empty() ? "id" : reference.from()]
-                                        .id()
-                 : "";
-      if (!text.empty() && site.field.options->identity()) {
+      const JsonView shown = target ? JsonView(*target)["status"]["atProvider"] : JsonView();
+      const bool by_name =
+          reference.from().empty() || (!reference.pointer_in().empty() && site.pointer.empty());
+      const JsonView found = by_name ? shown["id"] : shown[reference.from()].At(site.pointer);
+      const std::string text = found.id();
+      if (!text.empty() && site.follows_binding()) {
         followed_.push_back(
             {reference.kind(), text, JsonView(*target)["status"]["boundTo"]["id"].id()});
       }
       int64_t number = 0;
-      if (site.field.type == Field::Type::kNumber && absl::SimpleAtoi(text, &number)) {
+      const bool any_type = site.field.type == Field::Type::kFreeForm;
+      if (any_type && !by_name && found) {
+        values.push_back(found.Copy());
+      } else if ((site.field.type == Field::Type::kNumber ||
+                  (any_type && !text.starts_with('0'))) &&
+                 absl::SimpleAtoi(text, &number)) {
         values.emplace_back(number);
       } else if (site.field.type != Field::Type::kNumber && !text.empty()) {
         values.emplace_back(text);
       } else if (!optional && !IsOptional(ref)) {
         const std::string start =
             absl::StrFormat("spec.%s refers to %s %s, which ", site.path, reference.kind(), key);
+        if (shown["id"] && !site.pointer.empty()) {
+          return absl::FailedPreconditionError(
+              absl::StrCat(start, "does not show ", site.pointer, "; add that to its `show`"));
+        }
         return target ? absl::FailedPreconditionError(
                             start + "has no external resource yet; its own conditions say why")
                       : absl::NotFoundError(start +

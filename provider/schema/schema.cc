@@ -66,7 +66,8 @@ Schema Schema::Of(const google::protobuf::Descriptor& message) {
   const options::v1::Resource& options = message.options().GetExtension(options::v1::resource);
   // frugal.GROUP.VERSION
   const std::vector<std::string> package = absl::StrSplit(message.file()->package(), '.');
-  return {.resource = {.group = absl::StrCat(package.at(1), ".frugal.crossplane.io"),
+  return {.name = std::string(message.name()),
+          .resource = {.group = absl::StrCat(package.at(1), ".frugal.crossplane.io"),
                        .version = package.at(2),
                        .kind = std::string(message.name()),
                        .plural = options.plural()},

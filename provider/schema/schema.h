@@ -43,6 +43,8 @@ struct Schema {
   // `message` has the `resource` option.
   static Schema Of(const google::protobuf::Descriptor& message);
 
+  // What references call it: its kind, with its group if a user's CRD defines it.
+  std::string name;
   kube::Resource resource;
   bool link = false;
   const options::v1::Resource* options = nullptr;

@@ -88,6 +88,42 @@ struct Foresight {
   std::vector<std::string> notes;
 };
 
+// A kind that a user's CRD defines. It is another way to write one of the back end's own kinds, and
+// uses the same configs.
+struct DefinedKind {
+  virtual ~DefinedKind() = default;
+
+  virtual const Kind& kind() const = 0;
+  // Its parameters for a resource that was found as the back end's own kind.
+  virtual json::object ParametersFor(const Found& found) const = 0;
+};
+
+// Of the CRDs that define kinds.
+inline constexpr std::string_view kDefinedKindLabel = "frugal.crossplane.io/typed-kind";
+
+struct Generation {
+  struct Request {
+    JsonView document;  // In OpenAPI.
+    JsonView overrides;
+    JsonView model;  // The CRD of the kind that they are `like`.
+    std::string group;
+    std::string base_url;
+    std::vector<std::string> kinds;  // Empty for all.
+  };
+
+  std::vector<json::object> objects;
+  std::vector<std::pair<std::string, std::string>> left_out;  // Why, and what.
+};
+
+struct Definitions {
+  std::string_view like;  // The back end's own kind that they stand for.
+  // From the metadata of a CRD. Null if the back end has no such kinds.
+  absl::StatusOr<std::shared_ptr<const DefinedKind>> (*define)(JsonView crd) = nullptr;
+  // Those that a config's spec describes.
+  std::vector<std::string> (*kinds_in)(JsonView spec) = nullptr;
+  absl::StatusOr<Generation> (*generate)(const Generation::Request&) = nullptr;
+};
+
 // One API group.
 struct Backend {
   const std::string& group() const { return kinds.front().schema.resource.group; }
@@ -111,6 +147,7 @@ struct Backend {
   std::function<std::vector<Search>(const Wanted&)> search;
   std::vector<Mention> mentions;
   AccessReport access;
+  Definitions definitions;
 
   // The next two are only for commands, and may be null.
   // Why discovery may have missed things although no read failed. Empty if nothing says so.

@@ -33,6 +33,9 @@ struct Candidate {
   json::object aliases;
   // The ID that each field's name stands for, which outlives a rename.
   json::object ids;
+  bool name_is_unique = true;  // In its account, and not only in its parent.
+  // The kind that a user's CRD defines for it, if there is one.
+  std::string defined_kind;
   // The file that `import` puts it in, such as "teams/web".
   std::string home;
 };
@@ -65,9 +68,11 @@ struct Wanted {
 
   std::vector<std::string> kinds;        // Empty for all.
   bool by_default = false;               // Nobody chose those kinds.
-  std::vector<std::string> collections;  // Empty for all.
+  std::vector<std::string> collections;  // By their names or their kinds. Empty for all.
   // Each link is wanted alone, even where one object usually stands for several.
   bool singly = false;
+  bool with_fields = false;  // They are to be written down, even where that takes a read for each.
+  std::string ns;            // Of the object that asks, if there is one.
 };
 
 // Marks a refusal to observe something that the object may not even know of.

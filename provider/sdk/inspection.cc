@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "absl/functional/bind_front.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 
@@ -23,13 +22,9 @@ absl::StatusOr<Observation> Inspection::Observe() {
   });
 }
 
-absl::StatusOr<Drift> Inspection::Compare(const Observation& seen,
-                                          const json::object& declared) const {
-  ASSIGN_OR_RETURN(schema::Comparison comparison, Catching([&] {
-                     return absl::StatusOr<schema::Comparison>(
-                         schema::Compare(kind_.schema.parameters, declared, seen.fields,
-                                         absl::bind_front(&External::Equivalent, external_.get())));
-                   }));
+absl::StatusOr<Drift> Inspection::Compare(Observation& seen, const json::object& declared) {
+  ASSIGN_OR_RETURN(schema::Comparison comparison,
+                   Catching([&] { return external_->Compare(kind_.schema, declared, seen); }));
   Drift drift{.differences = seen.hidden_differences};
   for (schema::Difference& difference : comparison.differences) {
     if (const auto reason = seen.accepted.find(difference.field()); reason != seen.accepted.end()) {

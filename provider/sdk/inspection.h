@@ -51,7 +51,7 @@ class Inspection {
   const Notes& notes() const { return notes_; }
 
   // These follow an Observe that succeeded.
-  absl::StatusOr<Drift> Compare(const Observation& seen, const json::object& declared) const;
+  absl::StatusOr<Drift> Compare(Observation& seen, const json::object& declared);
   absl::StatusOr<std::optional<absl::Time>> CreatedAt();
   Written Create();
   Written Update(const Changes& changes);

@@ -46,6 +46,8 @@ struct Query {
   bool sweeping = false;
   // A create was begun whose outcome was lost, so its later steps may not have run.
   bool recovering = false;
+  // With `recovering`: the API did answer that create, with a refusal.
+  bool was_refused = false;
   // The object's `reconcile-requested-at`, by which a user asks for what is not done unasked.
   std::string request;
 };
@@ -102,8 +104,8 @@ struct Observation {
   bool elsewhere = false;
   // What deleting it would cost, where that needs someone's approval.
   std::string deletion_question;
-  // The links that the next update or delete would take away, where it stands for many. They
-  // count towards the deletion brake.
+  // What the next update or delete would take away: the links of a set, or a resource that is to
+  // be replaced. They count towards the deletion brake.
   std::vector<std::string> removals;
   // Why it may no longer be the resource that was bound, though it has its ID.
   std::string doubt;
@@ -148,6 +150,10 @@ class External {
   virtual std::optional<Identity> Successor() const { return std::nullopt; }
   // When the resource that Observe found was made, by our clock. Asked after a lost create.
   virtual absl::StatusOr<std::optional<absl::Time>> CreatedAt() { return std::nullopt; }
+  // Only a kind whose fields the schema does not describe overrides this. It may add to `seen`.
+  virtual absl::StatusOr<schema::Comparison> Compare(const schema::Schema& schema,
+                                                     const json::object& declared,
+                                                     Observation& seen);
   // Decides for a field with the `compare` option.
   virtual bool Equivalent(std::string_view /*how*/, const json::value& declared,
                           const json::value& observed) const {
@@ -160,6 +166,8 @@ struct Kind {
   std::function<absl::StatusOr<std::unique_ptr<External>>(const ResourceContext&)> open;
   // Why `import` finds none, if it does not.
   std::string_view not_discovered;
+  // What Session::AccountOf is given, where that is not the object's parameters.
+  json::object account;
   // Whether these are the fields that every new parent comes with, which `import` leaves out.
   bool (*is_stock)(JsonView fields) = nullptr;
 };

@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Fields } from "../harness/objects.ts";
+
 import { freePort, Program, scratchFolder } from "../harness/program.ts";
+import { Server } from "./server.ts";
 
 function settings(folder: string, port: number): string {
   return `WORK_PATH = ${folder}
@@ -34,11 +35,7 @@ LEVEL = Warn
 `;
 }
 
-export class Gitea {
-  url = "";
-  token = "";
-  #program: Program | undefined;
-
+export class Gitea extends Server {
   /** Its pages hold two items, so that a few items need paging. */
   static async start(): Promise<Gitea> {
     const [gitea, folder, port] = [new Gitea(), scratchFolder(), await freePort()];
@@ -47,27 +44,20 @@ export class Gitea {
     const run = (command: string): Program =>
       new Program("gitea", ["--config", config, ...command.split(" ")], { HOME: folder });
     gitea.url = `http://127.0.0.1:${port}/api/v1`;
-    gitea.#program = run("web");
-    await gitea.#program.until(() => gitea.call("GET", "/version"));
+    const web = run("web");
+    gitea.programs.push(web);
+    await web.until(() => gitea.call("GET", "/version"));
 
     const user = "--username root --random-password --email root@example.com";
     const admin = run(`admin user create ${user} --admin --access-token`);
     assert.equal(await admin.exited, 0, admin.log.join("\n"));
     gitea.token = admin.log.join("\n").match(/\b[0-9a-f]{40}\b/)?.[0] ?? "";
+    gitea.login = { authorization: `token ${gitea.token}` };
     await gitea.call("POST", "/orgs", { username: "acme" });
     return gitea;
   }
 
-  async call(method: string, path: string, body?: Fields): Promise<Fields> {
-    const login: Fields = this.token ? { authorization: `token ${this.token}` } : {};
-    const headers = { "content-type": "application/json", ...login };
-    const reply = await fetch(this.url + path, { method, headers, body: JSON.stringify(body) });
-    const text = await reply.text();
-    assert.ok(reply.ok, `${method} ${path}: ${reply.status} ${text}`);
-    return JSON.parse(text || "{}");
-  }
-
-  async stop(): Promise<void> {
-    await this.#program?.stop("SIGKILL");
+  async document(): Promise<string> {
+    return (await fetch(new URL("/swagger.v1.json", this.url))).text();
   }
 }

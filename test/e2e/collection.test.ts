@@ -8,6 +8,7 @@ import { exampleTests } from "./collection/examples.suite.ts";
 import { itemTests } from "./collection/items.suite.ts";
 import { jobTests } from "./collection/jobs.suite.ts";
 import { mirrorTests } from "./collection/mirrors.suite.ts";
+import { shapeTests } from "./collection/shapes.suite.ts";
 
 const stage = new Stage({ crds: crds("collection"), controllers: ["garbagecollector"] });
 
@@ -18,6 +19,7 @@ describe("collections", { concurrency: 16 }, () => {
   jobTests(stage);
   itemTests(stage);
   accessTests(stage);
+  shapeTests(stage);
 });
 restartTest(stage);
 costTests(stage);

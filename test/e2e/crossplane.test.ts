@@ -9,6 +9,8 @@ import { parse } from "yaml";
 import { Account } from "../aws/account.ts";
 import { Moto } from "../aws/moto.ts";
 import { parseDocument, texts } from "../aws/xml.ts";
+import { generate } from "../collection/generate.ts";
+import { Gitea } from "../collection/gitea.ts";
 import { serveChangeLog } from "../crossplane/change-log.ts";
 import { ControlPlane, hasConditions, NAMESPACE, run } from "../crossplane/control-plane.ts";
 import { enterPrivateNetwork } from "../crossplane/isolation.ts";
@@ -262,6 +264,36 @@ step("at rest, Crossplane's applies and late initialization do not fight", async
   assert.deepEqual(writes(), []);
 });
 
+step("a Composition of four generated kinds turns Ready on Gitea", async (context) => {
+  const gitea = await Gitea.start();
+  context.after(() => gitea.stop());
+  const group = "gitea.example.org";
+  const { stdout, ofKind } = await generate(
+    await gitea.document(),
+    group,
+    gitea.url,
+    `--overrides=${example("typed/gitea-overrides.yaml")}`,
+    "--kind=Repository,RepoLabel,Milestone,BranchProtection",
+  );
+  await kube.create({ ...secret(group, NAMESPACE), stringData: { credentials: gitea.token } });
+  await cluster.kubectl(["apply", "--server-side", "-f", "-"], stdout);
+  await useRuntimeConfig(
+    example("typed/runtime.yaml"),
+    ({ template }) => template.spec.serviceAccountName === "provider-frugal",
+  );
+  const [definition, composition, project] = load(example("typed/composition.yaml"));
+  await kube.createAll([definition, composition]);
+  await eventually(() => kube.apply(project));
+  await kube.until(project, isReady);
+  for (const list of ["labels", "milestones", "branch_protections"]) {
+    assert.equal((await gitea.call("GET", `/repos/acme/catalog/${list}`)).length, 1, list);
+  }
+  await remove(project);
+  await eventually(async () => assert.deepEqual(await gitea.call("GET", "/orgs/acme/repos"), []));
+  for (const object of [...ofKind("CustomResourceDefinition"), ...ofKind("ClusterProviderConfig")])
+    await remove(object);
+});
+
 step("a Composition gives a repository keyless deploys", async (context) => {
   const moto = await Moto.start();
   const aws = await Account.start(moto);
@@ -390,7 +422,9 @@ step("the webhook example's Service leads to the receiver", async () => {
 });
 
 step("an Inventory and a policy see what the composites made", async () => {
-  const [inventory, policy] = await kube.createAll(load(example("estate")));
+  const [inventory, policy] = await kube.createAll(
+    ["inventory", "policy"].flatMap((name) => load(join(example("estate"), `${name}.yaml`))),
+  );
   await kube.until(inventory, ({ status }) => status?.atProvider?.undeclared === 1);
   await kube.until(
     policy,

@@ -4,6 +4,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/functional/bind_front.h"
+#include "absl/strings/str_cat.h"
 #include "provider/base/status.h"
 
 namespace frugal::cli {
@@ -23,6 +24,16 @@ const sdk::Backend* Context::FindBackend(std::string_view group) const {
   const auto found = std::ranges::find(
       backends, group, [](const sdk::Backend& backend) { return ShortGroup(backend.group()); });
   return found == backends.end() ? nullptr : &*found;
+}
+
+const Context::Defined* Context::FindDefined(std::string_view group, std::string_view kind) const {
+  const auto found = defined.find(absl::StrCat(kind, ".", group));
+  return found == defined.end() ? nullptr : &found->second;
+}
+
+const sdk::Backend* Context::BackendOf(std::string_view group, std::string_view kind) const {
+  const Defined* const found = FindDefined(group, kind);
+  return found != nullptr ? found->backend : FindBackend(ShortGroup(group));
 }
 
 Connection::Connection(Context& context, const sdk::Backend& backend, Login login)

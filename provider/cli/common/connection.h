@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -23,11 +24,22 @@ struct Context {
   // By the first word of its API group, such as "github". Null if there is none.
   const sdk::Backend* FindBackend(std::string_view group) const;
 
+  // Of the kinds that the manifests' CRDs define. Null if it is not one.
+  struct Defined {
+    const sdk::Backend* backend = nullptr;
+    std::shared_ptr<const sdk::DefinedKind> kind;
+    json::value default_config;  // A `providerConfigRef`.
+  };
+  const Defined* FindDefined(std::string_view group, std::string_view kind) const;
+  // The back end of an object's kind. Null if there is none.
+  const sdk::Backend* BackendOf(std::string_view group, std::string_view kind) const;
+
   const std::vector<sdk::Backend>& backends;
   http::Transport& transport;
   Clock& clock;
   Console& console;
   bool waits_for_quota = false;
+  std::map<std::string, Defined, std::less<>> defined;  // By the names of their schemas.
 };
 
 // "github" for "github.frugal.crossplane.io".

@@ -24,7 +24,7 @@ bool IsRead(const http::Request& request) {
   static const LazyRE2 kAppLogin = {R"(/app/installations/\d+/access_tokens$)"};
   static const LazyRE2 kAction = {R"((?:^|[&?])Action=(\w+))"};
   static const LazyRE2 kReadingAction = {R"((Get|List|AssumeRole)\w*)"};
-  static const LazyRE2 kOAuthLogin = {R"((^|&)grant_type=client_credentials(&|$))"};
+  if (request.only_reads) return true;
   if (request.method == "PUT" && request.url.ends_with("/latest/api/token"))
     return true;  // An EC2 instance's login.
   const bool posts = request.method == "POST";
@@ -42,7 +42,7 @@ bool IsRead(const http::Request& request) {
     std::string_view query = JsonView(body)["query"].text();
     return !body.contains("operationName") && RE2::Consume(&query, *kQuery);
   }
-  return RE2::PartialMatch(request.url, *kAppLogin) || RE2::PartialMatch(form, *kOAuthLogin);
+  return RE2::PartialMatch(request.url, *kAppLogin);
 }
 
 absl::StatusOr<http::Response> ReadOnlyTransport::Send(const http::Request& request) {

@@ -43,20 +43,26 @@ class Importer {
  public:
   // `declared` is what the user has in git already, surveyed, or null.
   Importer(Context& context, const ImportOptions& options, Connection& connection,
-           const Estate* declared)
-      : console_(context.console),
+           Validator& validator, const Estate* declared)
+      : context_(context),
+        console_(context.console),
         options_(options),
         connection_(connection),
         declared_(declared),
-        wanted_{.kinds = options.kinds, .singly = declared != nullptr} {}
+        wanted_{.kinds = options.kinds,
+                .collections = options.collections,
+                .singly = declared != nullptr,
+                .with_fields = true},
+        validator_(validator) {}
 
   absl::StatusOr<int> Run(const estate::NameFilter& match) {
     console_.SetActivity("Reading");
-    std::map<const sdk::Kind*, std::vector<Entry>> by_kind;
+    std::map<std::pair<std::string, const sdk::Kind*>, std::vector<Entry>> by_kind;
     for (sdk::Found& found : Discover(match)) {
-      const sdk::Kind& kind = *found.kind;
-      if (kind.is_stock == nullptr || !kind.is_stock(found.seen.fields))
-        by_kind[&kind].push_back({std::move(found)});
+      if (found.kind->is_stock != nullptr && found.kind->is_stock(found.seen.fields)) continue;
+      Entry entry{std::move(found)};
+      Retype(entry);
+      by_kind[{entry.found.kind->schema.name, entry.found.kind}].push_back(std::move(entry));
     }
     for (const Resource* resource :
          declared_ != nullptr ? declared_->found() : std::vector<Resource*>()) {
@@ -66,7 +72,7 @@ class Importer {
           metadata["namespace"].text() == (options_.ns.empty() ? "default" : options_.ns))
         Offer(resource->kind, metadata["name"].text(), resource->rehearsal.found->seen);
     }
-    for (auto& [kind, entries] : by_kind) Name(*kind, entries);
+    for (auto& [kind, entries] : by_kind) Name(*kind.second, entries);
 
     Files files;
     size_t total = 0;
@@ -76,8 +82,8 @@ class Importer {
         const sdk::Candidate& candidate = entry.found.candidate;
         std::string& file = files[options_.out.empty() ? "" : candidate.home];
         // A file starts with what it is named after.
-        const bool leads =
-            !options_.out.empty() && candidate.home.starts_with(kind->schema.resource.plural + "/");
+        const bool leads = !options_.out.empty() &&
+                           candidate.home.starts_with(kind.second->schema.resource.plural + "/");
         file.insert(leads ? 0 : file.size(), text);
       }
       total += entries.size();
@@ -126,12 +132,27 @@ class Importer {
     return undeclared;
   }
 
+  void Retype(Entry& entry) const {
+    sdk::Found& found = entry.found;
+    for (const auto& [name, defined] : context_.defined) {
+      if (defined.kind->kind().schema.resource.kind != found.candidate.defined_kind) continue;
+      found.seen.fields = defined.kind->ParametersFor(found);
+      found.kind = &defined.kind->kind();
+      found.candidate.parameters.clear();
+      found.candidate.kind = found.kind->schema.resource.kind;
+      // Its kind says what the collection's name would.
+      if (found.candidate.names.size() > 1)
+        found.candidate.names.erase(found.candidate.names.begin());
+      return;
+    }
+  }
+
   // Lets other objects refer to this one.
   void Offer(const sdk::Kind& kind, std::string_view name, const sdk::Observation& seen) {
     if (kind.schema.link) return;
     json::object shown = seen.fields;
     shown["id"] = seen.identity->external_name;
-    references_.Add(kind.schema.resource.kind, name, shown);
+    references_.Add(kind.schema.name, name, shown);
   }
 
   void Name(const sdk::Kind& kind, std::vector<Entry>& entries) {
@@ -225,6 +246,7 @@ class Importer {
     return object;
   }
 
+  const Context& context_;
   Console& console_;
   const ImportOptions& options_;
   Connection& connection_;
@@ -232,7 +254,7 @@ class Importer {
   const sdk::Wanted wanted_;
   std::map<const sdk::Kind*, std::vector<std::string>> taken_;  // Objects' names.
   ReferenceIndex references_;
-  Validator validator_;
+  Validator& validator_;
   Caveats caveats_;
 };
 
@@ -259,19 +281,21 @@ absl::StatusOr<int> Import(Context& context, const ImportOptions& options) {
       {"apiVersion",
        context.FindBackend(options.group)->kinds.front().schema.resource.ApiVersion()},
       {"metadata", json::object{{"namespace", ns}}}};
+  if (!context.defined.empty())
+    Child(user, "spec")["providerConfigRef"] = context.defined.begin()->second.default_config;
   if (!options.config.empty())
     Child(user, "spec")["providerConfigRef"] = ConfigReference(options.config);
   Connection* const connection = configs.For({std::move(user)});
   if (connection == nullptr) return absl::UnavailableError(configs.errors().front());
   if (options.undeclared_in.empty())
-    return Importer(context, options, *connection, nullptr).Run(match);
+    return Importer(context, options, *connection, validator, nullptr).Run(match);
 
   context.console.SetActivity("Looking for what the manifests declare");
   configs.Pin(*connection);
   declared.Survey(configs, nullptr, /*applied=*/true);
   // What a broken manifest declares would be written a second time.
   RETURN_IF_ERROR(first_problem(declared));
-  return Importer(context, options, *connection, &declared).Run(match);
+  return Importer(context, options, *connection, validator, &declared).Run(match);
 }
 
 }  // namespace

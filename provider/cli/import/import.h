@@ -11,7 +11,8 @@ namespace frugal::cli {
 struct ImportOptions {
   std::string group;  // Such as "github".
   std::string credentials;
-  std::vector<std::string> kinds;  // Empty for all.
+  std::vector<std::string> kinds;        // Empty for all.
+  std::vector<std::string> collections;  // By their names or their typed kinds.
   std::string match;
   std::string ns;
   std::string config;

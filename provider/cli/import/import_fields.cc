@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 
@@ -37,7 +38,11 @@ json::object SettableFields(const schema::Fields& fields, JsonView observed,
   for (const schema::Field& field : fields) {
     if (IsSecret(field)) secret.insert(field.name);
     json::value value = observed[field.name].Copy();
-    if (!field.observable || field.options->output_only() || value.is_null()) continue;
+    // Where it lies is not observed, but is known.
+    const bool places = std::ranges::any_of(field.children, [](const schema::Field& child) {
+      return child.options->reference().parent();
+    });
+    if ((!field.observable && !places) || field.options->output_only() || value.is_null()) continue;
     if (field.type == schema::Field::Type::kMessage) {
       if (value.is_object()) value = SettableFields(field.children, value, secret);
       if (json::array* const list = value.if_array()) {
@@ -79,7 +84,10 @@ void ReferenceIndex::Add(std::string_view kind, std::string_view name, const jso
   const std::string_view repository = JsonView(shown)["repository"].text();
   for (const auto& [field, value] : shown) {
     const std::string text = JsonView(value).id();
-    if (!text.empty()) names_.emplace(Handle(kind, field, text, repository), name);
+    if (text.empty()) continue;
+    // A value that two objects have refers to neither.
+    const auto [known, is_new] = names_.emplace(Handle(kind, field, text, repository), name);
+    if (!is_new && known->second != name && absl::StrContains(kind, '.')) known->second.clear();
   }
 }
 
@@ -98,7 +106,8 @@ std::optional<json::value> ReferenceIndex::ReferenceTo(const options::v1::Refere
   const auto found =
       names_.find(Handle(reference.kind(), reference.from().empty() ? "id" : reference.from(),
                          value.id(), repository));
-  if (found == names_.end()) return std::nullopt;
+  if (found == names_.end() || found->second.empty() || !reference.pointer_in().empty())
+    return std::nullopt;
   return json::value(json::object{{"name", found->second}});
 }
 

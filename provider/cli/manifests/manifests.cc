@@ -52,7 +52,7 @@ absl::StatusOr<std::string> ReadStandardInput() {
 }
 
 void LoadFile(const std::string& path, Manifests& into) {
-  const absl::StatusOr<std::string> text = path == "-" ? ReadStandardInput() : ReadFile(path);
+  const absl::StatusOr<std::string> text = ReadInput(path);
   if (text.ok()) {
     ParseManifests(*text, path == "-" ? "stdin" : path, into);
   } else {
@@ -80,6 +80,10 @@ void LoadFolder(const std::string& folder, Manifests& into) {
 }
 
 }  // namespace
+
+absl::StatusOr<std::string> ReadInput(const std::string& path) {
+  return path == "-" ? ReadStandardInput() : ReadFile(path);
+}
 
 std::string_view Manifest::group() const {
   const size_t slash = api_version().find('/');

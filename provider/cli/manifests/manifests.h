@@ -40,4 +40,7 @@ void ParseManifests(std::string_view text, const std::string& file, Manifests& i
 // files at any depth in order of name, but for hidden ones.
 Manifests LoadManifests(const std::vector<std::string>& paths);
 
+// A file's text, or for "-" that of standard input.
+absl::StatusOr<std::string> ReadInput(const std::string& path);
+
 }  // namespace frugal::cli

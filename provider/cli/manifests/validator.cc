@@ -52,6 +52,17 @@ std::vector<std::string_view> KeysOf(const Map& map) {
   return keys;
 }
 
+json::object SchemaIn(JsonView crd) {
+  json::object schema = crd.At("/spec/versions/0/schema/openAPIV3Schema").object();
+  json::object& properties = Child(schema, "properties");
+  properties["metadata"] = json::parse(kMetadata);
+  properties["status"] = json::object();
+  json::array required = JsonView(schema)["required"].array();
+  required.emplace_back("metadata");
+  schema["required"] = std::move(required);
+  return schema;
+}
+
 }  // namespace
 
 std::vector<Violation> MissingParameters(const schema::Schema& schema,
@@ -183,6 +194,20 @@ bool Validator::Defines(std::string_view api_version, std::string_view kind) con
   return group != definitions_.end() && group->second.contains(kind);
 }
 
+json::value Validator::CrdOf(std::string_view api_version, std::string_view kind) const {
+  return ReadDocuments(definitions_.find(api_version)->second.find(kind)->second.text)
+      .value()
+      .front()
+      .value;
+}
+
+void Validator::Add(JsonView crd) {
+  const JsonView spec = crd["spec"];
+  definitions_[absl::StrCat(spec["group"].text(), "/", spec["versions"].first()["name"].text())]
+              [spec["names"]["kind"].id()]
+                  .schema = SchemaIn(crd);
+}
+
 Violation Validator::UnknownType(JsonView object, const LineTree& place) const {
   const std::string_view api_version = object["apiVersion"].text();
   const auto group = definitions_.find(api_version);
@@ -199,15 +224,7 @@ std::vector<Violation> Validator::Check(json::object& object, const LineTree& pl
   const std::string_view kind = JsonView(object)["kind"].text();
   if (!Defines(api_version, kind)) return {UnknownType(object, place)};
   Definition& definition = definitions_.find(api_version)->second.find(kind)->second;
-  if (definition.schema.is_null()) {
-    definition.schema = ReadDocuments(definition.text)
-                            ->front()
-                            .value.at_pointer("/spec/versions/0/schema/openAPIV3Schema");
-    json::object& properties = Child(definition.schema.get_object(), "properties");
-    properties["metadata"] = json::parse(kMetadata);
-    properties["status"] = json::object();
-    definition.schema.at("required").get_array().emplace_back("metadata");
-  }
+  if (definition.schema.is_null()) definition.schema = SchemaIn(CrdOf(api_version, kind));
   Walk walk(*this);
   walk.Object(definition.schema, object, "", place);
   return std::move(walk.violations);

@@ -41,6 +41,10 @@ class Validator {
   // Removes unknown fields and nulls from `object`. Its status is not looked at.
   std::vector<Violation> Check(json::object& object, const LineTree& place);
   bool Defines(std::string_view api_version, std::string_view kind) const;
+  // The kind must be one of the provider's own.
+  json::value CrdOf(std::string_view api_version, std::string_view kind) const;
+  // Learns a kind from a user's CRD.
+  void Add(JsonView crd);
 
  private:
   class Walk;

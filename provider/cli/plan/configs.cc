@@ -113,21 +113,21 @@ absl::StatusOr<Login> Configs::Choose(const std::string& group, const std::strin
 }
 
 Connection* Configs::For(const Manifest& resource) {
-  if (pinned_ != nullptr) return resource.group() == pinned_->backend().group() ? pinned_ : nullptr;
+  const sdk::Backend& backend = *context_.BackendOf(resource.group(), resource.kind());
+  if (pinned_ != nullptr) return &backend == &pinned_->backend() ? pinned_ : nullptr;
   const JsonView ref = resource.view()["spec"]["providerConfigRef"];
   const std::string name(ref ? ref["name"].text() : "default");
   const std::string ns(ref["kind"].text() == "ProviderConfig"
                            ? resource.view()["metadata"]["namespace"].text()
                            : "");
-  const std::string title = TitleOf(resource.group(), ns, name);
+  const std::string title = TitleOf(backend.group(), ns, name);
   const auto [known, is_new] = connections_.try_emplace(title);
   if (!is_new) return known->second.get();
 
-  const std::string group(ShortGroup(resource.group()));
+  const std::string group(ShortGroup(backend.group()));
   const absl::Status status = [&, &connection = known->second]() -> absl::Status {
     ASSIGN_OR_RETURN(Login login, Choose(group, title, {.name = name, .ns = ns}));
-    ASSIGN_OR_RETURN(connection,
-                     Connection::Open(context_, *context_.FindBackend(group), std::move(login)));
+    ASSIGN_OR_RETURN(connection, Connection::Open(context_, backend, std::move(login)));
     return absl::OkStatus();
   }();
   if (!status.ok()) errors_.push_back(absl::StrCat(title, ": ", status.message()));

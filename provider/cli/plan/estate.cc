@@ -10,7 +10,8 @@ namespace frugal::cli {
 namespace {
 
 std::string Handle(std::string_view group, std::string_view kind, std::string_view rest) {
-  return absl::StrCat(group, " ", kind, " ", rest);
+  // A reference to a defined kind names its group too.
+  return absl::StrCat(group, " ", kind.substr(0, kind.find('.')), " ", rest);
 }
 
 }  // namespace
@@ -37,6 +38,11 @@ class Estate::References : public schema::Targets {
       for (const schema::Fields* fields : {&schema.parameters, &schema.observed}) {
         for (const schema::Field& field : *fields) shown[field.name] = kKnownAfterCreate;
       }
+      // Whatever an Item declares may be referred to.
+      for (const auto& [name, value] : resource.parameters.merged) {
+        for (const auto& member : JsonView(value).object())
+          Child(shown, name)[member.key()] = kKnownAfterCreate;
+      }
     }
     json::object object;
     Child(object, "status")["atProvider"] = std::move(shown);
@@ -48,7 +54,8 @@ class Estate::References : public schema::Targets {
     const auto index = estate_.labels_.find(Handle(asker_.group(), kind, ""));
     if (index == estate_.labels_.end()) return std::vector<kube::Key>();
     std::vector<kube::Key> keys = index->second.Select(terms);
-    if (kind == asker_.kind()) std::erase(keys, kube::KeyOf(asker_.object));
+    if (kind.substr(0, kind.find('.')) == asker_.kind())
+      std::erase(keys, kube::KeyOf(asker_.object));
     return keys;
   }
 
@@ -64,7 +71,12 @@ Estate::Estate(Context& context, Manifests manifests, std::string_view ns, Valid
                Configs& configs)
     : context_(context), manifests_(std::move(manifests)) {
   for (const std::string& error : manifests_.errors) problems_.push_back({.message = error});
+  absl::flat_hash_set<const Manifest*> definitions;
+  for (const Manifest& manifest : manifests_.objects) {
+    if (Define(manifest, validator)) definitions.insert(&manifest);
+  }
   for (Manifest& manifest : manifests_.objects) {
+    if (definitions.contains(&manifest)) continue;
     if (const JsonView metadata = manifest.view()["metadata"];
         metadata["namespace"].Copy() == "" ||
         (!metadata["namespace"] && manifest.kind() != "ClusterProviderConfig")) {
@@ -72,6 +84,11 @@ Estate::Estate(Context& context, Manifests manifests, std::string_view ns, Valid
     }
     if (manifest.api_version() == "v1" && manifest.kind() == "Secret") {
       configs.secrets().Add(manifest);
+    } else if (const Context::Defined* const defined =
+                   context_.FindDefined(manifest.group(), manifest.kind())) {
+      if (manifest.view()["spec"].is_object())
+        Child(manifest.object, "spec").emplace("providerConfigRef", defined->default_config);
+      Admit(manifest, validator, configs);
     } else if (absl::StrContainsIgnoreCase(manifest.api_version(), "frugal.")) {
       Admit(manifest, validator, configs);
     } else {
@@ -80,6 +97,24 @@ Estate::Estate(Context& context, Manifests manifests, std::string_view ns, Valid
                      : "of unrelated kinds"];
     }
   }
+}
+
+bool Estate::Define(const Manifest& manifest, Validator& validator) {
+  if (manifest.kind() != kube::CrdResource().kind ||
+      !manifest.view()["metadata"]["labels"][sdk::kDefinedKindLabel])
+    return false;
+  for (const sdk::Backend& backend : context_.backends) {
+    if (backend.definitions.define == nullptr) continue;
+    const auto kind = backend.definitions.define(manifest.object);
+    if (!kind.ok()) Report(manifest, kind.status().message());
+    if (!kind.ok()) break;
+    validator.Add(manifest.object);
+    const JsonView config = manifest.view().At(
+        "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/providerConfigRef/"
+        "default");
+    context_.defined.try_emplace((*kind)->kind().schema.name, &backend, *kind, config.Copy());
+  }
+  return true;
 }
 
 void Estate::Report(const Manifest& manifest, std::string_view message, int line) {
@@ -101,8 +136,11 @@ void Estate::Admit(Manifest& manifest, Validator& validator, Configs& configs) {
       key, schema::SelectorTerms(manifest.object));
 
   const JsonView spec = manifest.view()["spec"];
-  const sdk::Backend* const backend = context_.FindBackend(ShortGroup(manifest.group()));
-  const sdk::Kind* const kind = backend != nullptr ? backend->FindKind(manifest.kind()) : nullptr;
+  const sdk::Backend* const backend = context_.BackendOf(manifest.group(), manifest.kind());
+  const Context::Defined* const defined = context_.FindDefined(manifest.group(), manifest.kind());
+  const sdk::Kind* const kind = defined != nullptr   ? &defined->kind->kind()
+                                : backend != nullptr ? backend->FindKind(manifest.kind())
+                                                     : nullptr;
   const auto policies = lifecycle::Policies::Parse(spec["managementPolicies"]);
   if (violations.empty() && kind != nullptr && policies.ok()) {
     violations = MissingParameters(kind->schema, *policies, spec, manifest.lines["spec"]);

@@ -54,6 +54,8 @@ class Estate {
     bool found = false;
   };
 
+  // Learns the kind that a CRD defines, if it is meant for us.
+  bool Define(const Manifest& manifest, Validator& validator);
   void Admit(Manifest& manifest, Validator& validator, Configs& configs);
   // Returns false if it must wait for another object.
   bool Resolve(Declared& entry, const Estate* previous);

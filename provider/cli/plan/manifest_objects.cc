@@ -1,12 +1,20 @@
 #include "provider/cli/plan/manifest_objects.h"
 
+#include "absl/strings/str_cat.h"
+
 namespace frugal::cli {
 
 ManifestObjects::ManifestObjects(const Estate& surveyed, const Connection& connection)
     : connection_(connection) {
   for (const Resource* resource : surveyed.found()) {
-    if (&resource->connection().backend() == &connection.backend())
+    const sdk::Backend& backend = connection.backend();
+    if (&resource->connection().backend() != &backend) continue;
+    if (resource->manifest.group() == backend.group()) {
       by_kind_[resource->manifest.kind()][resource->key()] = resource;
+    } else if (resource->bound()) {
+      by_kind_[backend.definitions.like]
+              [absl::StrCat(resource->key(), " ", resource->kind.schema.name)] = resource;
+    }
   }
 }
 

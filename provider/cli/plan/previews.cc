@@ -100,7 +100,8 @@ absl::Status Preview(const Estate& current, Configs& configs, const Manifest& by
   if (by.kind() != backend.inventory->resource.kind)
     return AddDepartures(current, configs, *connection, by, forecast);
   ASSIGN_OR_RETURN(const auto spec,
-                   estate::InventorySpec::Parse(by.view()["spec"]["forProvider"], backend));
+                   estate::InventorySpec::Parse(by.view()["spec"]["forProvider"], backend,
+                                                *connection->safeguards()));
   AddStrays(current, *connection, spec, &by, forecast);
   return absl::OkStatus();
 }
@@ -127,8 +128,11 @@ void ListUndeclared(const Estate& current, const Configs& configs,
     estate::InventorySpec spec{.wanted = {.by_default = kinds.empty(), .singly = true}};
     for (const sdk::Kind& kind : connection->backend().kinds) {
       const std::string& name = kind.schema.resource.kind;
-      const bool used = std::ranges::any_of(
-          current.found(), [&](const Resource* resource) { return &resource->kind == &kind; });
+      const bool used = std::ranges::any_of(current.found(), [&](const Resource* resource) {
+        return &resource->kind == &kind ||
+               (resource->manifest.group() != kind.schema.resource.group &&
+                name == resource->connection().backend().definitions.like);
+      });
       if (kinds.empty() ? kind.schema.options->grants_access() || (used && !HasParent(kind.schema))
                         : absl::c_linear_search(kinds, name))
         spec.wanted.kinds.push_back(name);

@@ -17,6 +17,17 @@ using Misses = observe::Reader::Misses;
 template <typename Request>
 using Answer = std::optional<typename Request::Answer>;
 
+// Whether a value that is not known yet is one that says where the resource is.
+bool NamesParent(const schema::Fields& fields, const json::object& awaited) {
+  return std::ranges::any_of(fields, [&](const schema::Field& field) {
+    const auto is_parent = [](const schema::Field& each) {
+      return each.options->reference().parent();
+    };
+    return awaited.contains(field.name) && (field.options->identity() || is_parent(field) ||
+                                            std::ranges::any_of(field.children, is_parent));
+  });
+}
+
 bool IsPaused(const Manifest& manifest) {
   const auto policies =
       lifecycle::PoliciesOf(kube::Draft(manifest.object), /*feature_enabled=*/true);
@@ -44,7 +55,9 @@ class Resource::Recorder {
 
   Answer<lifecycle::Connect> Do(const lifecycle::Connect& request) {
     sdk::Session& session = resource_.connection().session();
-    absl::StatusOr<sdk::Account> account = session.AccountOf(*request.parameters, reader_);
+    const json::object& fixed = resource_.kind.account;
+    absl::StatusOr<sdk::Account> account =
+        session.AccountOf(fixed.empty() ? *request.parameters : fixed, reader_);
     if (error = account.status(); !error.ok()) return std::nullopt;
     return lifecycle::Connect::Answer{
         lifecycle::Connect::Link{*std::move(account), session.timing(), absl::Minutes(1)}};
@@ -57,7 +70,7 @@ class Resource::Recorder {
       if (JsonView(parameters)[name].Copy() == value) awaited[name] = value;
     }
     // Nothing exists yet inside something that does not.
-    if (!schema::IdentityOf(schema_.parameters, awaited).empty()) return lifecycle::Sighting();
+    if (NamesParent(schema_.parameters, awaited)) return lifecycle::Sighting();
     for (const auto& field : awaited) parameters.erase(field.key());
     for (const std::string& field : resource_.unread_secrets) parameters.erase(field);
 

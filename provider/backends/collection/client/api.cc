@@ -16,6 +16,7 @@ namespace frugal::collection {
 namespace {
 
 constexpr size_t kLongestQuote = 200;
+constexpr absl::Duration kDeletionMemory = absl::Minutes(1);
 
 absl::StatusOr<std::string> ReadPem(const sdk::SessionConfig& config, std::string_view field) {
   const JsonView ref = JsonView(config.spec)["tls"][field];
@@ -34,11 +35,15 @@ absl::StatusOr<Settings> Settings::Parse(const sdk::SessionConfig& config) {
   const JsonView spec(config.spec);
   Settings settings{.pace = observe::Pace::Of(spec)};
   for (const JsonView each : spec["collections"].array()) {
-    ASSIGN_OR_RETURN(const Definition collection, Definition::Parse(each));
-    if (!settings.collections.emplace(collection.name, collection).second) {
+    if (!settings.collections.emplace(each["name"].text(), Definition::Parse(each)).second) {
       return absl::InvalidArgumentError(
-          absl::StrFormat("two collections are named %s; rename one", collection.name));
+          absl::StrFormat("two collections are named %s; rename one", each["name"].text()));
     }
+  }
+  if (!settings.collections.empty() &&
+      std::ranges::none_of(settings.collections,
+                           [](const auto& each) { return each.second.ok(); })) {
+    return settings.collections.begin()->second.status();
   }
   if (spec["timeout"] &&
       (!absl::ParseDuration(spec["timeout"].text(), &settings.timeout) ||
@@ -56,16 +61,20 @@ Api::Api(const sdk::SessionConfig& config, std::string server, Settings settings
     : Session(config.outside,
               {.api = "collection",
                .server = server,
-               .secrets = {settings.login.token, settings.login.password, settings.tls.client_key},
+               .secrets = {settings.login.token, settings.login.password,
+                           settings.login.refresh_token, settings.tls.client_key},
                .pace = settings.pace,
-               .log_in = [this] { return settings_.login.LogIn(channel()); }}),
+               .log_in = [this] { return settings_.login.LogIn(channel(), refresh_token_); }}),
       outside_(config.outside),
       server_(std::move(server)),
       settings_(std::move(settings)) {}
 
 absl::StatusOr<const Definition*> Api::Find(std::string_view collection) const {
   const auto found = settings_.collections.find(collection);
-  if (found != settings_.collections.end()) return &found->second;
+  if (found != settings_.collections.end()) {
+    RETURN_IF_ERROR(found->second.status());
+    return &*found->second;
+  }
   return absl::FailedPreconditionError(absl::StrFormat(
       "the ProviderConfig has no collection \"%s\"; add it there, or use one of: %s", collection,
       absl::StrJoin(settings_.collections, ", ",
@@ -73,7 +82,42 @@ absl::StatusOr<const Definition*> Api::Find(std::string_view collection) const {
 }
 
 Api::Timing Api::timing() const {
-  return {.create_deadline = observe::Budget::kLongestWait + (2 * settings_.timeout)};
+  absl::Duration operation;
+  for (const auto& [name, collection] : settings_.collections) {
+    if (collection.ok()) operation = std::max(operation, collection->operation.timeout);
+  }
+  return {.create_deadline = observe::Budget::kLongestWait + (2 * (settings_.timeout + operation))};
+}
+
+void Api::AwaitParent(const Place& place) {
+  const absl::MutexLock lock(mu_);
+  orphaned_scopes_.insert(ScopeOf(place).id);
+}
+
+void Api::Created() {
+  absl::flat_hash_set<std::string> scopes;
+  {
+    const absl::MutexLock lock(mu_);
+    scopes.swap(orphaned_scopes_);
+  }
+  const std::shared_ptr<observe::Observer> observer = observer_.lock();
+  if (observer == nullptr) return;
+  for (const std::string& scope : scopes) observer->Prompt(Items(), scope, nullptr);
+}
+
+void Api::Deleted(std::string name) {
+  const absl::Time now = Now();
+  const absl::MutexLock lock(mu_);
+  deleted_[std::move(name)] = now;
+  if (deleted_.size() <= 2 * deleted_kept_) return;
+  absl::erase_if(deleted_, [&](const auto& each) { return each.second < now - kDeletionMemory; });
+  deleted_kept_ = deleted_.size();
+}
+
+bool Api::JustDeleted(std::string_view name) const {
+  const absl::MutexLock lock(mu_);
+  const auto found = deleted_.find(name);
+  return found != deleted_.end() && found->second >= Now() - kDeletionMemory;
 }
 
 absl::StatusOr<sdk::Account> Api::AccountOf(JsonView parameters, observe::Reader& /*reader*/) {
@@ -84,7 +128,11 @@ absl::StatusOr<sdk::Account> Api::AccountOf(JsonView parameters, observe::Reader
 absl::StatusOr<std::vector<observe::ItemPtr>> Api::ListAll(std::string_view name,
                                                            observe::Reader& reader) {
   ASSIGN_OR_RETURN(const Definition* const collection, Find(name));
-  return reader.AllAsText(Items(), {.id = collection->name}, /*own=*/false);
+  if (collection->list.disabled || !collection->parents.empty()) {
+    return absl::FailedPreconditionError(absl::StrFormat(
+        "collection %s has no list of its own; use one whose list.path has no placeholder", name));
+  }
+  return reader.AllAsText(Items(), ScopeOf({collection}), /*own=*/false);
 }
 
 absl::Status Api::Call(bool write, absl::FunctionRef<sdk::Exchange(const http::Headers&)> send) {

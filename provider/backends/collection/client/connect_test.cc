@@ -36,8 +36,8 @@ class ConnectTest : public testing::Test, http::Transport {
     api_ = std::static_pointer_cast<Api>(session);
     return absl::OkStatus();
   }
-  absl::Status List() { return api_->List(**api_->Find("w"), {}, "").status(); }
-  absl::Status Create() { return api_->Create(**api_->Find("w"), {}).status(); }
+  absl::Status List() { return api_->List({*api_->Find("w")}, {}, "").status(); }
+  absl::Status Create() { return api_->Create({*api_->Find("w")}, {}).status(); }
 
   static constexpr std::string_view kHttp = R"("http": {"baseURL": "https://api.test/v1/"})";
   FakeClock clock_;

@@ -1,119 +1,119 @@
 #include "provider/backends/collection/client/definition.h"
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
+#include <algorithm>
+#include <utility>
+
+#include "absl/algorithm/container.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "provider/base/json_values.h"
 #include "provider/base/status.h"
 #include "provider/http/url.h"
 #include "provider/sdk/channel.h"
-#include "re2/re2.h"
 
 namespace frugal::collection {
 namespace {
 
-// Servers differ in whether they decode a path before they resolve it, so escaping is not enough.
-constexpr LazyRE2 kDotSegment = {R"((?i)(^|[/\\])(\.|%2e){1,2}($|[/\\;?]))"};
-
-std::string Or(JsonView value, std::string_view otherwise) {
-  return std::string(value ? value.text() : otherwise);
-}
-
-absl::StatusOr<Action> ParseAction(JsonView collection, std::string_view name, Action action,
-                                   const std::vector<std::string_view>& placeholders) {
-  const JsonView spec = collection[name];
-  action.method = Or(spec["method"], action.method);
-  action.wrap = Or(spec["wrap"], action.wrap);
-  action.reply = Or(spec[name == "list" ? "items" : "item"], action.reply);
-  const std::string path(absl::StripAsciiWhitespace(Or(spec["path"], action.path)));
-  const bool rooted = path.empty() || path.starts_with('/') || path.starts_with('?');
-  action.path = absl::StrCat(rooted ? "" : "/", path);
-
-  std::string bare = action.path;
-  for (const std::string_view known : placeholders) absl::StrReplaceAll({{known, "x"}}, &bare);
-  static constexpr LazyRE2 kUnfit = {R"([^!-~]|[{}#\\]|^[^?]*://)"};
-  if (RE2::PartialMatch(bare, *kUnfit) || RE2::PartialMatch(bare, *kDotSegment)) {
-    return absl::InvalidArgumentError(absl::StrFormat(
-        "%s.path must be a percent-encoded path under the base URL, without \"..\" or \"#\", and "
-        "with no placeholder%s%s",
-        name, placeholders.empty() ? "" : " but ", absl::StrJoin(placeholders, " and ")));
+std::string Joined(const std::vector<std::string>& pointers, JsonView item) {
+  if (pointers.size() == 1) return item.At(pointers.front()).id();
+  std::vector<std::string> parts;
+  for (const std::string& pointer : pointers) {
+    const JsonView part = item.At(pointer);
+    if (part.id().empty() && part.Copy() != "") return "";
+    parts.push_back(absl::StrReplaceAll(part.id(), {{"%", "%25"}, {":", "%3A"}}));
   }
-  return action;
-}
-
-Paging ParsePaging(JsonView list) {
-  const JsonView spec = list["paging"];
-  const std::string_view type = spec["type"].text();
-  return {.type = type == "Link"     ? Paging::Type::kLink
-                  : type == "Cursor" ? Paging::Type::kCursor
-                  : type == "Page"   ? Paging::Type::kPage
-                  : type == "Offset" ? Paging::Type::kOffset
-                                     : Paging::Type::kUnstated,
-          .parameter = Or(spec["parameter"], absl::AsciiStrToLower(type)),
-          .next = Or(spec["next"], ""),
-          .first_page = spec["firstPage"].integer().value_or(1),
-          .size = spec["size"].integer().value_or(0),
-          .size_parameter = Or(spec["sizeParameter"], "limit"),
-          .total = Or(list["total"], ""),
-          .total_header = Or(list["totalHeader"], "")};
-}
-
-absl::Status ParseActions(JsonView spec, Definition& out) {
-  ASSIGN_OR_RETURN(out.list, ParseAction(spec, "list", {"GET", out.name}, {}));
-  const std::string root = out.Path();
-  // An API that ends its list's path with a slash ends its items' so too.
-  const std::string one = root + (root.size() > 1 && root.ends_with('/') ? "{id}/"
-                                  : root == "/"                          ? "{id}"
-                                                                         : "/{id}");
-  std::vector<std::string_view> names = {"{id}"};
-  ASSIGN_OR_RETURN(out.get, ParseAction(spec, "get", {"GET", one}, names));
-  if (!out.key.empty()) names.emplace_back("{key}");
-  ASSIGN_OR_RETURN(out.create,
-                   ParseAction(spec, "create", {"POST", root, "", out.get.reply}, names));
-  ASSIGN_OR_RETURN(out.update,
-                   ParseAction(spec, "update", {"PATCH", out.get.path, out.create.wrap}, names));
-  ASSIGN_OR_RETURN(out.remove, ParseAction(spec, "delete", {"DELETE", out.get.path}, names));
-  if (!absl::StrContains(out.get.path, "{id}") || !absl::StrContains(out.remove.path, '{')) {
-    return absl::InvalidArgumentError(
-        "get.path and delete.path must say which item is meant; put {id} in them");
-  }
-  return absl::OkStatus();
+  return absl::StrJoin(parts, ":");
 }
 
 }  // namespace
 
-absl::StatusOr<std::string> Action::PathFor(std::string_view id, std::string_view key) const {
-  for (const auto& [placeholder, value] : {std::pair("{id}", id), std::pair("{key}", key)}) {
-    if (!absl::StrContains(path, placeholder)) continue;
-    if (value.empty() || value.starts_with('/') || RE2::PartialMatch(value, *kDotSegment)) {
-      return absl::InvalidArgumentError(absl::StrFormat(
-          "\"%s\" cannot stand for %s in %s, since it could lead to another path; use a value that "
-          "is not empty and has no leading slash or \"..\" segment",
-          absl::CHexEscape(value), placeholder, path));
-    }
-  }
-  return absl::StrReplaceAll(path, {{"{id}", http::Escape(id)}, {"{key}", http::Escape(key)}});
+bool Action::needs_item() const {
+  const std::vector<std::string> names =
+      PlaceholdersIn(absl::StrCat(path, json::serialize(json::value{headers, query, body})));
+  return std::ranges::any_of(
+      names, [](const std::string& name) { return name == "etag" || name.starts_with('/'); });
 }
 
-absl::StatusOr<Definition> Definition::Parse(JsonView spec) {
-  Definition out{.name = Or(spec["name"], ""),
-                 .id = Or(spec["id"], "/id"),
-                 .key = Or(spec["key"], ""),
-                 .ignore = Strings(spec["ignore"]),
-                 .list_body = Or(spec["list"]["body"], ""),
-                 .omitted_when_empty = spec["list"]["omittedWhenEmpty"].flag(),
-                 .paging = ParsePaging(spec["list"]),
-                 .has_get = !spec["get"]["disabled"].flag(),
-                 .ids_never_reused = spec["idsNeverReused"].flag()};
-  RETURN_IF_ERROR(Prefix("collection " + out.name, ParseActions(spec, out)));
-  const std::string send = Or(spec["update"]["send"], out.update.method == "PUT" ? "Whole" : "");
-  if (send == "Whole") out.send = Send::kWhole;
-  if (send == "Declared") out.send = Send::kDeclared;
-  return out;
+bool Match::Passes(JsonView item) const {
+  return item.At(field).present() && RE2::FullMatch(AsText(item.At(field)), *regex);
+}
+
+const Match* FirstThat(bool passes, const std::vector<Match>& tests, JsonView item) {
+  const auto found =
+      std::ranges::find_if(tests, [&](const Match& test) { return test.Passes(item) == passes; });
+  return found == tests.end() ? nullptr : &*found;
+}
+
+std::string Definition::IdOf(JsonView item) const {
+  return singleton ? name : Joined(id_fields, item);
+}
+std::string Definition::KeyOf(JsonView item) const { return Joined(key_fields, item); }
+
+void Definition::PutId(std::string_view id, json::value& item) const {
+  if (singleton) return;
+  const std::vector<std::string_view> parts =
+      absl::StrSplit(id, absl::MaxSplits(':', static_cast<int>(id_fields.size()) - 1));
+  for (size_t i = 0; i < parts.size(); ++i) {
+    const std::string part = id_fields.size() == 1
+                                 ? std::string(id)
+                                 : absl::StrReplaceAll(parts[i], {{"%25", "%"}, {"%3A", ":"}});
+    if (!JsonView(item).At(id_fields[i])) Put(item, id_fields[i], json::string(part)).IgnoreError();
+  }
+}
+
+std::string Definition::Path() const {
+  const std::string& path = list.disabled ? get.path : list.path;
+  return path.substr(0, path.find('?'));
+}
+
+std::optional<Place> Place::Of(const Definition& collection, std::string_view query) {
+  const http::Url url{.query = std::string(absl::StripPrefix(query, "?"))};
+  Place place{&collection};
+  for (const Parent& parent : collection.parents) {
+    std::optional<std::string> value = url.Parameter(parent.name);
+    if (!value) return std::nullopt;
+    place.parents[parent.name] = *std::move(value);
+  }
+  return place;
+}
+
+std::string Place::Query() const {
+  std::string query;
+  for (const auto& [name, value] : parents)
+    absl::StrAppend(&query, query.empty() ? "?" : "&", name, "=", http::Escape(value));
+  return query;
+}
+
+Values Place::ValuesFor(std::string_view id) const {
+  Values values{.words = parents};
+  values.words["id"] = id;
+  return values;
+}
+
+std::vector<std::string> Place::Names() const {
+  std::vector<std::string> names = {collection->name};
+  for (const Parent& parent : collection->parents) names.push_back(parents.at(parent.name));
+  return names;
+}
+
+absl::Status Place::CheckAllowed(std::string_view ns) const {
+  for (const Parent& parent : collection->parents) {
+    const std::string& value = parents.at(parent.name);
+    const std::string pattern = absl::StrReplaceAll(
+        parent.pattern, {{"${namespace}", ns.empty() ? "[a-z0-9-]+" : RE2::QuoteMeta(ns)}});
+    if ((parent.values.empty() || absl::c_linear_search(parent.values, value)) &&
+        (pattern.empty() || RE2::FullMatch(value, RE2(pattern, RE2::Quiet))))
+      continue;
+    return absl::FailedPreconditionError(
+        absl::StrFormat("the config does not allow \"%s\" as the %s of collection %s; use another, "
+                        "or ask the config's owner",
+                        absl::CHexEscape(value), parent.name, collection->name));
+  }
+  return absl::OkStatus();
 }
 
 // A number that neither an integer nor a double can hold travels as a string behind a NUL.

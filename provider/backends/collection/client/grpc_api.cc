@@ -148,10 +148,9 @@ class GrpcApi : public Api, public std::enable_shared_from_this<GrpcApi> {
     if (watch_.get_id() == std::this_thread::get_id()) watch_.detach();
   }
 
-  void Attach(const std::weak_ptr<observe::Observer>& observer) override { observer_ = observer; }
-
-  absl::StatusOr<observe::Page> List(const Definition& collection, const Position& at,
+  absl::StatusOr<observe::Page> List(const Place& place, const Position& at,
                                      std::string_view /*etag*/) override {
+    const Definition& collection = *place.collection;
     v1::ListRequest request;
     request.set_collection(collection.name);
     request.set_page_token(at.token);
@@ -164,16 +163,17 @@ class GrpcApi : public Api, public std::enable_shared_from_this<GrpcApi> {
     RETURN_IF_ERROR(CheckItemCount(at.items + reply->items_size()));
     for (const std::string& text : reply->items()) {
       ASSIGN_OR_RETURN(const json::value item, ParseItem(collection, text));
-      page.items.push_back(collection.ToItem(item));
+      AddItem(collection, item, page);
     }
-    Onward onward;
+    Onward onward{.left_out = reply->items_size() - std::ssize(page.items)};
     if (!reply->next_page_token().empty()) onward.token = reply->next_page_token();
     RETURN_IF_ERROR(Advance(collection, at, onward, page));
     return page;
   }
 
-  absl::StatusOr<Answer> Get(const Definition& collection, std::string_view id,
+  absl::StatusOr<Answer> Get(const Place& place, std::string_view id,
                              std::string_view /*etag*/) override {
+    const Definition& collection = *place.collection;
     v1::GetRequest request;
     request.set_collection(collection.name);
     request.set_id(id);
@@ -182,7 +182,8 @@ class GrpcApi : public Api, public std::enable_shared_from_this<GrpcApi> {
     return Answer{.item = std::move(item)};
   }
 
-  absl::StatusOr<Answer> Create(const Definition& collection, const Write& write) override {
+  absl::StatusOr<Answer> Create(const Place& place, const Write& write) override {
+    const Definition& collection = *place.collection;
     v1::CreateRequest request;
     request.set_collection(collection.name);
     request.set_item(CanonicalText(write.fields));
@@ -191,7 +192,8 @@ class GrpcApi : public Api, public std::enable_shared_from_this<GrpcApi> {
     return Answer{.item = collection.ParseReply(reply.item()).value_or(json::value())};
   }
 
-  absl::StatusOr<Answer> Update(const Definition& collection, const Write& write) override {
+  absl::StatusOr<Answer> Update(const Place& place, const Write& write) override {
+    const Definition& collection = *place.collection;
     v1::UpdateRequest request;
     request.set_collection(collection.name);
     request.set_id(write.id);
@@ -200,7 +202,8 @@ class GrpcApi : public Api, public std::enable_shared_from_this<GrpcApi> {
     return Answer();
   }
 
-  absl::Status Delete(const Definition& collection, const Write& write) override {
+  absl::Status Delete(const Place& place, const Write& write) override {
+    const Definition& collection = *place.collection;
     v1::DeleteRequest request;
     request.set_collection(collection.name);
     request.set_id(write.id);
@@ -273,7 +276,6 @@ class GrpcApi : public Api, public std::enable_shared_from_this<GrpcApi> {
   }
 
   const std::shared_ptr<Line> line_;
-  std::weak_ptr<observe::Observer> observer_;
   std::once_flag watch_started_;
   std::jthread watch_;
 };
@@ -285,8 +287,10 @@ absl::StatusOr<std::shared_ptr<sdk::Session>> ConnectGrpc(const sdk::SessionConf
   ASSIGN_OR_RETURN(const GrpcTarget target, GrpcTarget::Parse(config, settings.tls));
   // The service has its own paths and verbs, and its Update takes the fields that changed.
   for (auto& [name, collection] : settings.collections) {
-    collection.list.path = "/" + name;
-    collection.send = Definition::Send::kChanged;
+    if (!collection.ok()) continue;
+    collection->list.path = "/" + name;
+    collection->parents.clear();
+    collection->send = Definition::Send::kChanged;
   }
   return std::make_shared<GrpcApi>(config, std::move(settings), target);
 }

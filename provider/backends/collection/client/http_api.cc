@@ -1,16 +1,19 @@
 // Collections over REST.
 #include <algorithm>
 
+#include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
 #include "provider/backends/collection/client/api.h"
+#include "provider/backends/collection/client/shaping.h"
 #include "provider/backends/collection/client/transports.h"
 #include "provider/base/json_values.h"
 #include "provider/base/status.h"
 #include "re2/re2.h"
+#include "utf8_validity.h"
 
 namespace frugal::collection {
 namespace {
@@ -18,10 +21,11 @@ namespace {
 constexpr int kMostRedirects = 3;
 
 struct Exchange {
+  const Definition& collection;
   std::string_view field;  // The action's name in the ProviderConfig.
   const Action& action;
+  Shaped shaped;
   std::string url;  // Where the answer came from, once sent.
-  std::string body;
   std::string_view etag;
   bool write = false;
   bool confidential = false;
@@ -29,10 +33,13 @@ struct Exchange {
 
 // Where APIs commonly explain a refusal.
 std::string Explanation(std::string_view body) {
-  const json::value parsed = ParseJson(body).value_or(json::value());
+  const absl::StatusOr<json::value> parsed = ParseJson(body);
+  // Markup is a proxy's page, and says nothing.
+  if (!parsed.ok()) return absl::StrContains(body, '<') ? "" : std::string(body);
   for (const std::string_view pointer :
-       {"/message", "/error/message", "/error", "/detail", "/errors/0/message", "/errors/0"}) {
-    const std::string_view text = JsonView(parsed).At(pointer).text();
+       {"/message", "/error/message", "/reason", "/error_description", "/error", "/detail",
+        "/errors/0/message", "/errors/0", "/title", ""}) {
+    const std::string_view text = JsonView(*parsed).At(pointer).text();
     if (!text.empty()) return std::string(text);
   }
   return "";
@@ -55,7 +62,9 @@ std::pair<absl::StatusCode, std::string> CodeAndRemedy(int status, std::string_v
       return {Code::kPermissionDenied, "check what the credentials may do"};
     case 404:
     case 410:
-      return {field == "list" ? Code::kFailedPrecondition : Code::kNotFound, check};
+      return {Code::kNotFound, check};
+    case 412:
+      return {Code::kFailedPrecondition, "the item changed meanwhile, and this is retried"};
     case 409:
       return {Code::kAlreadyExists, "resolve the conflict in the API"};
     default:
@@ -78,40 +87,49 @@ class HttpApi : public Api {
         route_(std::move(route)),
         headers_(JsonView(config.spec)["http"]["headers"].object()) {}
 
-  absl::StatusOr<observe::Page> List(const Definition& collection, const Position& at,
+  absl::StatusOr<observe::Page> List(const Place& place, const Position& at,
                                      std::string_view etag) override {
-    Exchange exchange{"list", collection.list, "", collection.list_body, etag};
-    ASSIGN_OR_RETURN(exchange.url, PageUrl(base_, collection, at));
+    const Definition& collection = *place.collection;
+    Exchange exchange{
+        .collection = collection, .field = "list", .action = collection.list, .etag = etag};
+    ASSIGN_OR_RETURN(exchange.shaped, Shape(collection, collection.list, place.ValuesFor("")));
+    exchange.shaped.body = collection.list_body;
+    ASSIGN_OR_RETURN(exchange.url, PageUrl(base_, exchange.shaped.path, collection.paging, at));
     ASSIGN_OR_RETURN(const http::Response response, Send(exchange));
     if (response.status == 304) return observe::Page{.unchanged = true};
     return ParsePage(collection, at, exchange.url, response);
   }
 
-  absl::StatusOr<Answer> Get(const Definition& collection, std::string_view id,
+  absl::StatusOr<Answer> Get(const Place& place, std::string_view id,
                              std::string_view etag) override {
-    ASSIGN_OR_RETURN(const std::string path, collection.get.PathFor(id, ""));
-    Exchange exchange{"get", collection.get, base_.Text() + path, "", etag};
+    const Definition& collection = *place.collection;
+    json::value identified = json::object();
+    collection.PutId(id, identified);
+    Values values = place.ValuesFor(id);
+    values.fields[0] = identified;
+    Exchange exchange{
+        .collection = collection, .field = "get", .action = collection.get, .etag = etag};
+    ASSIGN_OR_RETURN(exchange.shaped, Shape(collection, collection.get, values));
+    exchange.url = base_.Text() + exchange.shaped.path;
     ASSIGN_OR_RETURN(const http::Response response, Send(exchange));
-    return AnswerOf(collection, collection.get.reply, response);
-  }
-
-  absl::StatusOr<Answer> Create(const Definition& collection, const Write& write) override {
-    ASSIGN_OR_RETURN(const http::Response response, Change("create", collection.create, write));
-    Answer answer = AnswerOf(collection, collection.create.reply, response);
-    static constexpr LazyRE2 kLastSegment = {R"(/([\w.~-]+)/?$)"};
-    if (response.status == 201) {
-      RE2::PartialMatch(response.Header("location"), *kLastSegment, &answer.location);
-    }
+    Answer answer = AnswerOf(collection, collection.get.reply, response);
+    if (collection.get.raw.empty()) return answer;
+    if (!utf8_range::IsStructurallyValid(response.body))
+      return absl::DataLossError(
+          "the item is not UTF-8 text, so it cannot be compared; remove get.raw");
+    RETURN_IF_ERROR(
+        Put(answer.item = json::object(), collection.get.raw, json::string(response.body)));
     return answer;
   }
 
-  absl::StatusOr<Answer> Update(const Definition& collection, const Write& write) override {
-    ASSIGN_OR_RETURN(const http::Response response, Change("update", collection.update, write));
-    return AnswerOf(collection, collection.create.reply, response);
+  absl::StatusOr<Answer> Create(const Place& place, const Write& write) override {
+    return Change(place, "create", place.collection->create, write);
   }
-
-  absl::Status Delete(const Definition& collection, const Write& write) override {
-    return Change("delete", collection.remove, write).status();
+  absl::StatusOr<Answer> Update(const Place& place, const Write& write) override {
+    return Change(place, "update", place.collection->update, write);
+  }
+  absl::Status Delete(const Place& place, const Write& write) override {
+    return Change(place, "delete", place.collection->remove, write).status();
   }
 
  private:
@@ -123,20 +141,92 @@ class HttpApi : public Api {
             .unchanged = response.status == 304};
   }
 
-  absl::StatusOr<http::Response> Change(std::string_view field, const Action& action,
-                                        const Write& write) {
-    ASSIGN_OR_RETURN(const std::string path, action.PathFor(write.id, write.key));
-    Exchange exchange{.field = field,
+  absl::StatusOr<Answer> Change(const Place& place, std::string_view field, const Action& action,
+                                const Write& write) {
+    const Definition& collection = *place.collection;
+    Values values = place.ValuesFor(write.id);
+    values.words["key"] = write.key;
+    if (!write.etag.empty()) values.words["etag"] = write.etag;
+    values.fields = {write.observed, write.declared};
+    Exchange exchange{.collection = collection,
+                      .field = field,
                       .action = action,
-                      .url = base_.Text() + path,
                       .write = true,
                       .confidential = write.confidential};
-    if (!write.fields.is_null()) {
-      json::value body = json::object();
-      RETURN_IF_ERROR(Put(body, action.wrap, write.fields));
-      exchange.body = WithExactNumbers(CanonicalText(body));
+    ASSIGN_OR_RETURN(exchange.shaped, Shape(collection, action, values, write.fields));
+    exchange.url = base_.Text() + exchange.shaped.path;
+    ASSIGN_OR_RETURN(const http::Response response, Send(exchange));
+    if (const std::optional<std::string> url = OperationUrl(exchange, values, response))
+      return Await(exchange, *url);
+
+    Answer answer = AnswerOf(collection, collection.create.reply, response);
+    static constexpr LazyRE2 kLastSegment = {R"(/([\w.~-]+)/?$)"};
+    // A word with no digit is more likely "OK" than an ID.
+    static constexpr LazyRE2 kBareId = {R"re(\s*"?([\w.~-]*\d[\w.~-]*)"?\s*)re"};
+    if (response.status != 201 ||
+        !RE2::PartialMatch(response.Header("location"), *kLastSegment, &answer.location)) {
+      answer.location = JsonView(answer.item).id();
+      if (collection.create.reply.empty()) answer.location.clear();
+      RE2::FullMatch(response.body, *kBareId, &answer.location);
     }
-    return Send(exchange);
+    return answer;
+  }
+
+  // Empty if the write is done already.
+  std::optional<std::string> OperationUrl(const Exchange& write, Values values,
+                                          const http::Response& response) const {
+    const Definition& collection = write.collection;
+    const Operation& operation = collection.operation;
+    if (operation.done.empty()) return std::nullopt;
+    if (operation.ask.path.empty()) {
+      const std::string_view own = response.Header("operation-location");
+      const std::string_view location =
+          own.empty() && response.status == 202 ? response.Header("location") : own;
+      if (location.empty()) return std::nullopt;
+      const absl::StatusOr<http::Url> url = http::Url::Resolve(write.url, location);
+      return url.ok() ? url->Text() : "";
+    }
+    const json::value reply = collection.ParseReply(response.body).value_or(json::value());
+    values.fields = {reply, {}};
+    const absl::StatusOr<Shaped> shaped = Shape(collection, operation.ask, values);
+    return shaped.ok() ? std::optional(base_.Text() + shaped->path) : std::nullopt;
+  }
+
+  // The write was accepted, so whatever goes wrong here must leave its outcome open.
+  absl::StatusOr<Answer> Await(const Exchange& write, std::string_view url) {
+    const Operation& operation = write.collection.operation;
+    const absl::StatusOr<std::string> confined = Confined(base_, http::Url::Parse(url));
+    if (!confined.ok()) return absl::UnknownError(confined.status().message());
+    const absl::Time deadline = Now() + operation.timeout;
+    std::string last;
+    for (int asked = 1; Now() < deadline; ++asked) {
+      if (!outside_.clock.SleepUntil(
+              Now() + Backoff(asked, absl::Milliseconds(50), absl::Seconds(2)), outside_.stop))
+        return absl::CancelledError("the provider is stopping");
+      Exchange ask{.collection = write.collection,
+                   .field = "operation",
+                   .action = operation.ask,
+                   .url = *confined};
+      const absl::StatusOr<http::Response> response = Send(ask);
+      last = response.status().message();
+      const json::value state =
+          response.ok() ? ParseJson(response->body).value_or(json::value()) : json::value();
+      if (const Match* const failure = FirstThat(true, operation.failed, state)) {
+        const std::string why = AsText(
+            JsonView(state).At(operation.message.empty() ? failure->field : operation.message));
+        return absl::InvalidArgumentError(absl::StrFormat(
+            "the API accepted the %s, and then its operation failed%s; check the declared fields",
+            write.field, write.confidential ? "" : Quote(why)));
+      }
+      if (FirstThat(false, operation.done, state) != nullptr) continue;
+      const JsonView item =
+          operation.ask.reply.empty() ? JsonView() : JsonView(state).At(operation.ask.reply);
+      return Answer{.item = item.Copy(), .location = item.id()};
+    }
+    return absl::DeadlineExceededError(
+        absl::StrFormat("the operation of the %s did not end within %s%s; check the collection's "
+                        "operation, or lengthen its timeout",
+                        write.field, absl::FormatDuration(operation.timeout), Quote(last)));
   }
 
   // Returns only a 2xx or a 304. A read follows redirects that stay under the base URL.
@@ -161,7 +251,7 @@ class HttpApi : public Api {
         .method = exchange.action.method,
         .url = exchange.url,
         .headers = {{"Accept", "application/json"}, {"User-Agent", "provider-frugal"}},
-        .body = exchange.body,
+        .body = exchange.shaped.body,
         .timeout = settings_.timeout,
         .max_response_bytes = sdk::kMostReplyBytes,
         .route = route_};
@@ -171,6 +261,8 @@ class HttpApi : public Api {
     for (const auto& [name, value] : headers_) {
       SetHeader(request.headers, name, JsonView(value).text());
     }
+    for (const auto& [name, value] : exchange.shaped.headers)
+      SetHeader(request.headers, name, value);
     for (const auto& [name, value] : login) SetHeader(request.headers, name, value);
 
     absl::StatusOr<http::Response> reply = outside_.transport.Send(request);
@@ -196,7 +288,11 @@ class HttpApi : public Api {
   }
 
   absl::Status Refusal(const Exchange& exchange, const http::Response& response) {
-    const auto [code, remedy] = CodeAndRemedy(response.status, exchange.field);
+    auto [code, remedy] = CodeAndRemedy(response.status, exchange.field);
+    const bool may_be_gone = exchange.field != "create" &&
+                             (exchange.field != "list" || !exchange.collection.parents.empty());
+    if (may_be_gone && absl::c_linear_search(exchange.collection.gone_statuses, response.status))
+      code = absl::StatusCode::kNotFound;
     // A failing server's words tend to hold request IDs, which would rewrite the status each time.
     const bool quote = !exchange.confidential && response.status < 500;
     return {code, absl::StrFormat("the API answered %s %s with HTTP %d%s; %s",

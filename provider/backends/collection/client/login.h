@@ -14,8 +14,8 @@ struct Login {
   // Sends nothing. `tls` also serves for the token URL.
   static absl::StatusOr<Login> Parse(const sdk::SessionConfig& config, const http::Tls& tls);
 
-  // Sends a request only for OAuth2.
-  absl::StatusOr<sdk::Grant> LogIn(sdk::Channel& channel) const;
+  // Sends a request only if there is a token URL. `rotated` keeps the refresh token last issued.
+  absl::StatusOr<sdk::Grant> LogIn(sdk::Channel& channel, std::string& rotated) const;
   // One header, or none.
   http::Headers HeadersOf(const sdk::Grant& grant) const;
 
@@ -23,7 +23,10 @@ struct Login {
   std::string scheme;  // Such as "Bearer ".
   std::string token;
   std::string password;
-  http::Request token_request;  // Without a URL unless the type is OAuth2.
+  std::string refresh_token;
+  http::Request token_request;  // Without a URL unless tokens are issued.
+  std::string token_at = "/access_token";
+  std::string expires_at = "/expires_in";
 };
 
 // sdk::RouteTo, with `tls` laid over it.

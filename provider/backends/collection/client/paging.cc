@@ -9,6 +9,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "provider/base/json_values.h"
 #include "provider/base/status.h"
 #include "provider/sdk/channel.h"
 #include "re2/re2.h"
@@ -84,21 +86,32 @@ Position Position::Of(std::string_view cursor) {
   return at;
 }
 
+void AddItem(const Definition& collection, JsonView item, observe::Page& page) {
+  if (item.id().empty()) {
+    if (!collection.IsGone(item)) page.items.push_back(collection.ToItem(item));
+    return;
+  }
+  json::value bare = json::object();
+  collection.PutId(absl::StripSuffix(item.id(), collection.trim_suffix), bare);
+  page.items.push_back(collection.ToItem(bare));
+}
+
 absl::Status Advance(const Definition& collection, const Position& at, const Onward& onward,
                      observe::Page& page) {
   const auto has_id = [](const observe::Item& item) { return !item.id.empty(); };
   if (at.pages == 0 && !page.items.empty() && std::ranges::none_of(page.items, has_id)) {
     return absl::FailedPreconditionError(absl::StrFormat(
         "no listed item has a string or a whole number at %s; set the collection's id",
-        collection.id));
+        collection.id()));
   }
   // Brent's method: the landmark moves at each power of two, so a loop of any length meets it.
-  const uint64_t fingerprint = Fingerprint(page, at.token);
+  const uint64_t fingerprint =
+      Fingerprint(page, onward.left_out > 0 ? absl::StrCat(at.items) : at.token);
   if (at.pages > 0 && fingerprint == at.landmark) {
     return absl::DataLossError("the listing repeats a page; check the collection's list.paging");
   }
   const int64_t pages = at.pages + 1;
-  const int64_t items = at.items + std::ssize(page.items);
+  const int64_t items = at.items + std::ssize(page.items) + onward.left_out;
   int64_t kept = 0;
   for (const observe::Item& item : page.items) {
     kept += std::ssize(item.id) + std::ssize(item.name) + std::ssize(item.fields) +
@@ -134,11 +147,18 @@ absl::StatusOr<std::string> Confined(const http::Url& base, const absl::StatusOr
                       url->Origin(), url->path));
 }
 
-absl::StatusOr<std::string> PageUrl(const http::Url& base, const Definition& collection,
-                                    const Position& at) {
-  const Paging& paging = collection.paging;
-  if (IsUrl(at.token)) return Confined(base, http::Url::Parse(at.token));
-  std::string url = base.Text() + collection.list.path;
+absl::StatusOr<std::string> PageUrl(const http::Url& base, std::string_view path,
+                                    const Paging& paging, const Position& at) {
+  std::string url = absl::StrCat(base.Text(), path);
+  if (IsUrl(at.token)) {
+    ASSIGN_OR_RETURN(http::Url link, http::Url::Parse(at.token));
+    // An API may link to its public address. Of a link to this same list, only the query is taken.
+    const std::string own(path.substr(0, path.find('?')));
+    const absl::StatusOr<std::string> confined = Confined(base, link);
+    if (confined.ok() || own.size() < 2 || !link.path.ends_with(own) || link.query.empty())
+      return confined;
+    return absl::StrCat(base.Text(), own, "?", link.query);
+  }
   const auto add = [&](std::string_view name, const absl::AlphaNum& value) {
     absl::StrAppend(&url, absl::StrContains(url, '?') ? "&" : "?", http::Escape(name), "=", value);
   };
@@ -160,20 +180,29 @@ absl::StatusOr<observe::Page> ParsePage(const Definition& collection, const Posi
                         body.status().message()));
   }
   const JsonView list = JsonView(*body).At(collection.list.reply);
-  if (!list.is_array() && (list || !collection.omitted_when_empty)) {
-    return absl::DataLossError(absl::StrFormat(
-        "the listing has no list at \"%s\"; correct list.items, or set list.omittedWhenEmpty if "
-        "that is how the API says that there is nothing",
-        collection.list.reply));
+  if (!(collection.is_map ? list.is_object() : list.is_array()) &&
+      (list || !collection.omitted_when_empty)) {
+    return absl::DataLossError(
+        absl::StrFormat("the listing has no list at \"%s\"; correct list.items or list.map, or set "
+                        "list.omittedWhenEmpty if "
+                        "that is how the API says that there is nothing",
+                        collection.list.reply));
   }
   observe::Page page{.etag = std::string(response.Header("etag"))};
-  RETURN_IF_ERROR(CheckItemCount(at.items + std::ssize(list.array())));
-  page.items.reserve(list.array().size());
-  for (const json::value& item : list.array()) page.items.push_back(collection.ToItem(item));
+  const int64_t count = std::ssize(list.array()) + std::ssize(list.object());
+  RETURN_IF_ERROR(CheckItemCount(at.items + count));
+  page.items.reserve(count);
+  for (const json::value& item : list.array()) AddItem(collection, item, page);
+  for (const auto& [key, value] : list.object()) {
+    json::value item(value.is_object() ? value.get_object() : json::object{{"value", value}},
+                     json::storage_ptr());
+    for (const std::string& pointer : collection.id_fields) Erase(item, pointer);
+    collection.PutId(absl::StripSuffix(key, collection.trim_suffix), item);
+    AddItem(collection, item, page);
+  }
 
   const Paging& paging = collection.paging;
-  const int64_t count = std::ssize(page.items);
-  Onward onward;
+  Onward onward{.left_out = count - std::ssize(page.items)};
   ASSIGN_OR_RETURN(onward.total, TotalOf(paging, *body, response));
   if (FollowsLinks(paging)) {
     ASSIGN_OR_RETURN(onward.token, NextLink(url, response));

@@ -37,7 +37,11 @@ struct Position {
 struct Onward {
   std::optional<std::string> token;  // Empty after the last page.
   std::optional<int64_t> total;
+  int64_t left_out = 0;  // Of this page, as gone.
 };
+
+// Adds a listed item, unless it counts as gone. A bare value is its ID.
+void AddItem(const Definition& collection, JsonView item, observe::Page& page);
 
 // Checks the page that was read at `at`, and sets its `next`.
 absl::Status Advance(const Definition& collection, const Position& at, const Onward& onward,
@@ -46,8 +50,9 @@ absl::Status Advance(const Definition& collection, const Position& at, const Onw
 // `url`, if it lies under `base`. Nothing else is sent the credentials.
 absl::StatusOr<std::string> Confined(const http::Url& base, const absl::StatusOr<http::Url>& url);
 
-absl::StatusOr<std::string> PageUrl(const http::Url& base, const Definition& collection,
-                                    const Position& at);
+// `path` is the list's, with its placeholders filled in.
+absl::StatusOr<std::string> PageUrl(const http::Url& base, std::string_view path,
+                                    const Paging& paging, const Position& at);
 // Reads a successful reply to `url`. Anything but a whole list is an error.
 absl::StatusOr<observe::Page> ParsePage(const Definition& collection, const Position& at,
                                         std::string_view url, const http::Response& response);

@@ -24,7 +24,8 @@ absl::StatusOr<std::vector<std::string>> ListIds(const Definition& collection,
   std::string cursor;
   for (int pages = 0; pages < 1000; ++pages) {
     const Position at = Position::Of(cursor);
-    ASSIGN_OR_RETURN(const std::string url, PageUrl(kBase, collection, at));
+    ASSIGN_OR_RETURN(const std::string url,
+                     PageUrl(kBase, collection.list.path, collection.paging, at));
     ASSIGN_OR_RETURN(const observe::Page page,
                      ParsePage(collection, at, url, server(*http::Url::Parse(url))));
     for (const observe::Item& item : page.items) ids.push_back(item.id);
@@ -127,7 +128,7 @@ TEST(PagingTest, OnlyAListIsAList) {
   EXPECT_THAT(*read(R"("list": {})",
                     "\xEF\xBB\xBF"
                     R"([{"id": 18446744073709551615}, {"id": "a"}, 7])"),
-              testing::ElementsAre("18446744073709551615", "a", ""));
+              testing::ElementsAre("18446744073709551615", "a", "7"));
 }
 
 TEST(PagingTest, AnEmptyPageWithTheSameCursorIsTheEnd) {
@@ -162,10 +163,11 @@ TEST(DefinitionTest, DefaultsFollowTheListsPath) {
   const Definition plain =
       Define(R"("list": {"path": "workers/?all=1"}, "update": {"method": "PUT"})");
   EXPECT_EQ(plain.create.path, "/workers/");
-  EXPECT_EQ(*plain.remove.PathFor("a/b?{key}", "k"), "/workers/a%2Fb%3F%7Bkey%7D/");
+  EXPECT_EQ(*FillPath(plain.remove.path, {{{"id", "a/b?{key}"}, {"key", "k"}}}, false),
+            "/workers/a%2Fb%3F%7Bkey%7D/");
   EXPECT_EQ(plain.send, Definition::Send::kWhole);
   for (const char* id : {"", ".", "..", "../x", "a/../b", "a\\..", "/x", "%2e%2E"}) {
-    EXPECT_FALSE(plain.get.PathFor(id, "").ok()) << id;
+    EXPECT_FALSE(FillPath(plain.get.path, {{{"id", id}}}, false).ok()) << id;
   }
 }
 

@@ -14,20 +14,22 @@ using observe::Page;
 using observe::PageRequest;
 using observe::PointRead;
 
-absl::StatusOr<PointRead> ReadItem(Api& api, std::string_view name, std::string_view id,
+absl::StatusOr<Place> PlaceOf(const Api& api, std::string_view scope) {
+  const size_t query = std::min(scope.find('?'), scope.size());
+  ASSIGN_OR_RETURN(const Definition* const collection, api.Find(scope.substr(0, query)));
+  return Place::Of(*collection, scope.substr(query)).value();
+}
+
+absl::StatusOr<PointRead> ReadItem(Api& api, std::string_view scope, std::string_view id,
                                    std::string_view etag) {
-  ASSIGN_OR_RETURN(const Definition* const collection, api.Find(name));
-  absl::StatusOr<Answer> answer = api.Get(*collection, id, etag);
+  ASSIGN_OR_RETURN(const Place place, PlaceOf(api, scope));
+  absl::StatusOr<Answer> answer = api.Get(place, id, etag);
   if (absl::IsNotFound(answer.status())) return PointRead();
   RETURN_IF_ERROR(answer.status());
   if (answer->unchanged) return PointRead{.unchanged = true};
-  if (collection->IdOf(answer->item) != id) {
-    return absl::DataLossError(absl::StrFormat(
-        "the answer about \"%s\" is not an item with that ID at %s; check the external name and "
-        "the collection's get.item, or set get.disabled",
-        id, collection->id));
-  }
-  return PointRead{.item = collection->ToItem(answer->item), .etag = std::move(answer->etag)};
+  ASSIGN_OR_RETURN(const auto item, ItemIn(std::move(answer->item), *place.collection, id));
+  if (!item) return PointRead();
+  return PointRead{.item = place.collection->ToItem(*item), .etag = std::move(answer->etag)};
 }
 
 class ListSource : public observe::Source {
@@ -50,8 +52,14 @@ class ListSource : public observe::Source {
 
  private:
   virtual absl::StatusOr<Page> ReadPage(Api& api, const PageRequest& request) const {
-    ASSIGN_OR_RETURN(const Definition* const collection, api.Find(request.scope.id));
-    return api.List(*collection, Position::Of(request.cursor), request.etag);
+    ASSIGN_OR_RETURN(const Place place, PlaceOf(api, request.scope.id));
+    absl::StatusOr<Page> page = api.List(place, Position::Of(request.cursor), request.etag);
+    if (!absl::IsNotFound(page.status())) return page;
+    if (request.cursor.empty() && place.collection->not_found_is_empty) return Page();
+    if (!request.cursor.empty() || place.parents.empty())
+      return absl::FailedPreconditionError(page.status().message());
+    api.AwaitParent(place);
+    return Page{.items = {{.name = std::string(kNoParent), .fields = "{}"}}};
   }
 };
 
@@ -84,8 +92,29 @@ const observe::Source& Details() {
   return *kSource;
 }
 
-observe::Scope DetailScope(const Definition& collection, std::string_view id) {
-  return {.id = absl::StrCat(collection.name, "/", id)};
+observe::Scope ScopeOf(const Place& place) {
+  return {.id = place.collection->name + place.Query()};
+}
+
+observe::Scope DetailScope(const Place& place, std::string_view id) {
+  return {.id = absl::StrCat(ScopeOf(place).id, "/", id)};
+}
+
+absl::StatusOr<std::optional<json::value>> ItemIn(json::value answered,
+                                                  const Definition& collection,
+                                                  std::string_view id) {
+  // An API need not echo an ID that the client chose.
+  const bool asked_by_name =
+      collection.client_chooses_id || collection.summary || !collection.get.raw.empty();
+  if (asked_by_name && answered.is_object()) collection.PutId(id, answered);
+  if (!answered.is_object() || collection.IdOf(answered) != id) {
+    return absl::DataLossError(absl::StrFormat(
+        "the answer about \"%s\" is not an item with that ID at %s; check the external name and "
+        "the collection's get.item, or set get.disabled or list.summary",
+        id, collection.id()));
+  }
+  if (collection.IsGone(answered)) return std::nullopt;
+  return std::optional(std::move(answered));
 }
 
 void Prompt(observe::Observer& observer, std::string_view collection) {

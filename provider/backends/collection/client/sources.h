@@ -1,4 +1,4 @@
-// How the engine observes collections. The scope's ID is the collection's name.
+// How the engine observes collections. A scope's ID starts with the collection's name.
 #pragma once
 
 #include <string_view>
@@ -13,7 +13,16 @@ namespace frugal::collection {
 const observe::Source& Items();
 // Answers from point reads alone, for an item whose listing is only a summary.
 const observe::Source& Details();
-observe::Scope DetailScope(const Definition& collection, std::string_view id);
+observe::Scope ScopeOf(const Place& place);
+observe::Scope DetailScope(const Place& place, std::string_view id);
+
+// The name of the only item in the listing of a parent that is missing. It has no ID.
+inline constexpr std::string_view kNoParent = "\n\nno parent";
+
+// The item that a `get` answered with. Empty if it counts as gone.
+absl::StatusOr<std::optional<json::value>> ItemIn(json::value answered,
+                                                  const Definition& collection,
+                                                  std::string_view id);
 
 // An event says that `collection` may have changed, or any if that is empty.
 void Prompt(observe::Observer& observer, std::string_view collection);

@@ -25,8 +25,8 @@ constexpr size_t kMostProblemsNamed = 5;
 
 }  // namespace
 
-absl::Status AccessSet::Compare(const List& list, std::vector<Holder> present,
-                                sdk::Observation& seen) {
+absl::Status AccessSet::CompareHolders(const List& list, std::vector<Holder> present,
+                                       sdk::Observation& seen) {
   absl::flat_hash_map<std::string, Holder*> unlisted;
   absl::flat_hash_map<std::string, std::string> ids;
   for (Holder& holder : present) {

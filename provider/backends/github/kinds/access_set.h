@@ -41,7 +41,8 @@ class AccessSet : public Resident {
   };
 
   // Compares a list with those who are `present`, and notes the writes that it calls for.
-  absl::Status Compare(const List& list, std::vector<Holder> present, sdk::Observation& seen);
+  absl::Status CompareHolders(const List& list, std::vector<Holder> present,
+                              sdk::Observation& seen);
   // Call after comparing every list.
   void Conclude(sdk::Observation& seen);
 

@@ -52,12 +52,13 @@ class CollaboratorSet : public AccessSet {
       }
     }
     ASSIGN_OR_RETURN(std::vector<Holder> teams, PresentTeams());
-    RETURN_IF_ERROR(Compare({FIELD(user), FIELD_OF(Message::User, username),
-                             FIELD_OF(Message::User, permission), false, "RepositoryCollaborator"},
-                            std::move(users), seen));
-    RETURN_IF_ERROR(Compare({FIELD(team), FIELD_OF(Message::Team, team_id),
-                             FIELD_OF(Message::Team, permission), true, "TeamRepository"},
-                            std::move(teams), seen));
+    RETURN_IF_ERROR(
+        CompareHolders({FIELD(user), FIELD_OF(Message::User, username),
+                        FIELD_OF(Message::User, permission), false, "RepositoryCollaborator"},
+                       std::move(users), seen));
+    RETURN_IF_ERROR(CompareHolders({FIELD(team), FIELD_OF(Message::Team, team_id),
+                                    FIELD_OF(Message::Team, permission), true, "TeamRepository"},
+                                   std::move(teams), seen));
     Conclude(seen);
     return absl::OkStatus();
   }

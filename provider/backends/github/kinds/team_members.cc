@@ -34,9 +34,9 @@ class Members : public AccessSet {
                          .role = JsonView(member.fields)["role"].id(),
                          .pending = member.fields.contains("pending")});
     }
-    RETURN_IF_ERROR(Compare({FIELD(members), FIELD_OF(Member, username), FIELD_OF(Member, role),
-                             false, "TeamMembership"},
-                            std::move(present), seen));
+    RETURN_IF_ERROR(CompareHolders({FIELD(members), FIELD_OF(Member, username),
+                                    FIELD_OF(Member, role), false, "TeamMembership"},
+                                   std::move(present), seen));
     Conclude(seen);
     return absl::OkStatus();
   }
