@@ -71,3 +71,4 @@ spec:
 apiVersion: platform.example.org/v1alpha1
 kind: Project
 metadata: {name: catalog, namespace: default}
+spec: {}

@@ -53,7 +53,7 @@ spec:
         status: {}
       schema:
         openAPIV3Schema:
-          description: Keeps one Kubernetes object, its child, for each item of a list. The list is the truth, and Kubernetes follows.
+          description: Keeps Kubernetes objects, its children, for each item of a list. The list is the truth, and Kubernetes follows.
           type: object
           required: [spec]
           properties:
@@ -105,8 +105,10 @@ spec:
                   description: The desired state. Only the fields that are set are enforced.
                   type: object
                   x-kubernetes-validations:
-                    - rule: has(self.collection) != has(self.items)
-                      message: set either collection or items
+                    - rule: "[has(self.collection), has(self.items), has(self.from)].exists_one(set, set)"
+                      message: set either collection or items, or from
+                    - rule: has(self.template) != has(self.templates)
+                      message: set either template or templates
                   properties:
                     collection:
                       description: The name of one of the ProviderConfig's collections.
@@ -127,18 +129,68 @@ spec:
                         required: [field, regex]
                         properties:
                           field:
-                            description: A JSON Pointer into the item. An item that lacks it is an error, and keeps its child.
+                            description: A JSON Pointer into the item. An item that lacks it is an error, and keeps its children. `*` stands for any member of a list.
                             type: string
                             pattern: ^/([^~]|~[01])*$
                           regex:
                             description: An RE2 expression that the whole value must match.
                             type: string
                             maxLength: 4096
+                          negate:
+                            description: Passes if the value does not match, or no member does.
+                            type: boolean
                       maxItems: 100
                     template:
                       description: The child's manifest. `${/pointer}` in a value stands for that field of the item.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
+                    templates:
+                      description: Several children for each item, made in order. One can have `when`, a list like `match`.
+                      type: array
+                      items:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      maxItems: 20
+                    from:
+                      description: A list that GitHub or IAM gives. `providerConfigRef` then names a config of that group.
+                      type: object
+                      required: [group, kind]
+                      properties:
+                        group:
+                          description: The API.
+                          type: string
+                          enum: [github, iam]
+                        kind:
+                          description: Any kind that `import` finds, or GitHub's `PullRequest`, `Branch` or `Tag`.
+                          type: string
+                        repository:
+                          description: Only what is in this repository. Pull requests, branches and tags need it.
+                          type: string
+                        includeForks:
+                          description: Includes pull requests from forks, whose content anyone may have written.
+                          type: boolean
+                    parents:
+                      description: The values of the collection's parents, by name.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    sort:
+                      description: An order of the items.
+                      type: object
+                      required: [field]
+                      properties:
+                        field:
+                          description: A JSON Pointer into the item. Items that lack it come last.
+                          type: string
+                          pattern: ^/([^~]|~[01])*$
+                        descending:
+                          description: Puts the greatest first.
+                          type: boolean
+                    limit:
+                      description: "Only this many of the matching items get children: the first by `sort`, and then by ID."
+                      type: integer
+                      format: int32
+                      minimum: 1
                     onImmutableChange:
                       description: What to do when a child cannot take a change in place. `Report`, the default, leaves it as it is and says so. `Replace` deletes it and creates it again, as it does for a ReplicaSet whose pod template changes.
                       type: string
@@ -155,7 +207,7 @@ spec:
                           description: Lets all of more than five children go after `holdFor`, without an approval.
                           type: boolean
                     maxChildren:
-                      description: If more items than this match, nothing changes. The default is 5,000.
+                      description: If there would be more children than this, nothing changes. The default is 5,000.
                       type: integer
                       format: int32
                       minimum: 1
@@ -182,18 +234,66 @@ spec:
                         type: object
                         properties:
                           field:
-                            description: A JSON Pointer into the item. An item that lacks it is an error, and keeps its child.
+                            description: A JSON Pointer into the item. An item that lacks it is an error, and keeps its children. `*` stands for any member of a list.
                             type: string
                             pattern: ^/([^~]|~[01])*$
                           regex:
                             description: An RE2 expression that the whole value must match.
                             type: string
                             maxLength: 4096
+                          negate:
+                            description: Passes if the value does not match, or no member does.
+                            type: boolean
                       maxItems: 100
                     template:
                       description: The child's manifest. `${/pointer}` in a value stands for that field of the item.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
+                    templates:
+                      description: Several children for each item, made in order. One can have `when`, a list like `match`.
+                      type: array
+                      items:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      maxItems: 20
+                    from:
+                      description: A list that GitHub or IAM gives. `providerConfigRef` then names a config of that group.
+                      type: object
+                      properties:
+                        group:
+                          description: The API.
+                          type: string
+                          enum: [github, iam]
+                        kind:
+                          description: Any kind that `import` finds, or GitHub's `PullRequest`, `Branch` or `Tag`.
+                          type: string
+                        repository:
+                          description: Only what is in this repository. Pull requests, branches and tags need it.
+                          type: string
+                        includeForks:
+                          description: Includes pull requests from forks, whose content anyone may have written.
+                          type: boolean
+                    parents:
+                      description: The values of the collection's parents, by name.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    sort:
+                      description: An order of the items.
+                      type: object
+                      properties:
+                        field:
+                          description: A JSON Pointer into the item. Items that lack it come last.
+                          type: string
+                          pattern: ^/([^~]|~[01])*$
+                        descending:
+                          description: Puts the greatest first.
+                          type: boolean
+                    limit:
+                      description: "Only this many of the matching items get children: the first by `sort`, and then by ID."
+                      type: integer
+                      format: int32
+                      minimum: 1
                     onImmutableChange:
                       description: What to do when a child cannot take a change in place. `Report`, the default, leaves it as it is and says so. `Replace` deletes it and creates it again, as it does for a ReplicaSet whose pod template changes.
                       type: string
@@ -210,14 +310,11 @@ spec:
                           description: Lets all of more than five children go after `holdFor`, without an approval.
                           type: boolean
                     maxChildren:
-                      description: If more items than this match, nothing changes. The default is 5,000.
+                      description: If there would be more children than this, nothing changes. The default is 5,000.
                       type: integer
                       format: int32
                       minimum: 1
                       maximum: 10000
-              x-kubernetes-validations:
-                - rule: "!self.managementPolicies.exists(p, p in ['*', 'Create', 'Update']) || has(self.forProvider.template) || has(self.initProvider) && (has(self.initProvider.template))"
-                  message: spec.forProvider.template is required
             status:
               description: What the provider last saw and did.
               type: object
@@ -275,7 +372,7 @@ spec:
                       type: integer
                       format: int32
                     ready:
-                      description: How many of those children are up to date and ready. A Job is ready once it has succeeded.
+                      description: For how many of those every child is up to date and ready. A Job is ready once it has succeeded.
                       type: integer
                       format: int32
                     succeeded:
@@ -298,6 +395,9 @@ spec:
                           message:
                             description: What is wrong.
                             type: string
+                    finishedJobs:
+                      description: The record of finished Jobs, if the annotations have no room for it.
+                      type: string
                     id:
                       description: The external name, as last observed.
                       type: string

@@ -42,6 +42,7 @@ class Config : public Executor::Task, public Listener, public std::enable_shared
  public:
   Config(Group& group, const kube::Resource& resource, kube::Key key);
 
+  Group& group() const { return group_; }
   const std::string& lane() const { return lane_; }
   const kube::Resource& resource() const { return resource_; }
   // Empty for the config of standalone objects, which is no object itself.

@@ -59,8 +59,9 @@ Controller::Controller(Group& group, std::unique_ptr<Reconciler> reconciler, Con
       claims_(like != nullptr ? like->claims_ : own_claims_) {}
 
 std::shared_ptr<Config> Controller::ConfigOf(JsonView object) const {
-  return group_.ConfigOf(reconciler_->NeedsConfig(object["spec"]["forProvider"]) ? object
-                                                                                 : JsonView());
+  const JsonView parameters = object["spec"]["forProvider"];
+  if (!reconciler_->NeedsConfig(parameters)) return group_.ConfigOf({});
+  return group_.Beside(reconciler_->ConfigGroup(parameters)).ConfigOf(object);
 }
 
 void Controller::Start() {

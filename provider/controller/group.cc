@@ -17,9 +17,10 @@ kube::Resource Sibling(const sdk::Backend& backend, const char* kind, const char
 }  // namespace
 
 Group::Group(Services& services, sdk::Backend backend,
-             std::vector<std::unique_ptr<Reconciler>> others)
+             std::vector<std::unique_ptr<Reconciler>> others, std::vector<Group*> earlier)
     : services_(services),
       backend_(std::move(backend)),
+      earlier_(std::move(earlier)),
       namespaced_{.resource = Sibling(backend_, "ProviderConfig", "providerconfigs")},
       cluster_{.resource = Sibling(backend_, "ClusterProviderConfig", "clusterproviderconfigs")},
       usages_(std::make_shared<Usages>(
@@ -97,7 +98,15 @@ std::vector<Controller*> Group::DefinedLike(std::string_view kind) const {
   return kind == backend_.definitions.like ? defined_ : std::vector<Controller*>();
 }
 
-Group::~Group() {
+Group& Group::Beside(std::string_view word) {
+  for (Group* each : earlier_) {
+    const std::string_view name = each->backend().group();
+    if (name.substr(0, name.find('.')) == word) return *each;
+  }
+  return *this;
+}
+
+void Group::Stop() {
   definitions_.Stop();
   namespaced_.cache.Stop();
   cluster_.cache.Stop();

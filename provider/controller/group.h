@@ -29,8 +29,14 @@ inline constexpr std::string_view kNewKindTopic = "new kind";
 class Group {
  public:
   // Starts watching at once. `others` reconcile the group's kinds that are not the back end's.
-  Group(Services& services, sdk::Backend backend, std::vector<std::unique_ptr<Reconciler>> others);
-  ~Group();
+  // They may use the configs of the `earlier` groups.
+  Group(Services& services, sdk::Backend backend, std::vector<std::unique_ptr<Reconciler>> others,
+        std::vector<Group*> earlier);
+  // Ends its watches. Every group must have, before any is destroyed.
+  void Stop();
+
+  // The earlier group that this word begins, or else this one.
+  Group& Beside(std::string_view word);
 
   Services& services() const { return services_; }
   const sdk::Backend& backend() const { return backend_; }
@@ -72,6 +78,7 @@ class Group {
 
   Services& services_;
   const sdk::Backend backend_;
+  const std::vector<Group*> earlier_;
   lifecycle::Brake brake_;
   absl::Mutex mu_;  // Guards both kinds' `configs`.
   ConfigKind namespaced_;

@@ -16,17 +16,23 @@ Manager::Manager(const Options& options, sdk::Outside& outside, kube::Client& cl
                  kube::CacheFactory& caches, std::vector<sdk::Backend> backends,
                  std::vector<std::unique_ptr<Reconciler>> others)
     : services_(options, outside, client, caches) {
+  std::vector<Group*> earlier;
   for (sdk::Backend& backend : backends) {
     std::vector<std::unique_ptr<Reconciler>> own;
     for (std::unique_ptr<Reconciler>& other : others) {
       if (other != nullptr && other->schema().resource.group == backend.group())
         own.push_back(std::move(other));
     }
-    groups_.push_back(std::make_unique<Group>(services_, std::move(backend), std::move(own)));
+    groups_.push_back(
+        std::make_unique<Group>(services_, std::move(backend), std::move(own), earlier));
+    earlier.push_back(groups_.back().get());
   }
 }
 
-Manager::~Manager() = default;
+Manager::~Manager() {
+  for (const std::unique_ptr<Group>& group : groups_) group->Stop();
+  while (!groups_.empty()) groups_.pop_back();
+}
 
 void Manager::Run(const std::stop_token& stop) {
   std::vector<std::jthread> threads;

@@ -16,6 +16,8 @@ class Reconciler {
   virtual const schema::Schema& schema() const = 0;
   // False for an object that reaches no API, and so names no config whatever its spec says.
   virtual bool NeedsConfig(JsonView /*for_provider*/) const { return true; }
+  // The first word of the API group whose config it names. Empty for its own.
+  virtual std::string_view ConfigGroup(JsonView /*for_provider*/) const { return ""; }
   // Blocks, unless the visit is only prefetching. The caller saves the object and its status.
   virtual lifecycle::Outcome Reconcile(Visit& visit) = 0;
 };

@@ -27,7 +27,7 @@ absl::Status Visit::Connect() {
   poll_interval_ = services_.PollInterval(object_.annotation(lifecycle::kPollInterval),
                                           connection.poll_interval);
   if (!object_.deleting() && !prefetching_)
-    controller().group().usages().Ensure(entry_, object_.view());
+    config_->group().usages().Ensure(entry_, object_.view());
   if (reader_ && connection.observer == connection_.observer &&
       poll_interval_ == entry_.subscription.interval()) {
     return absl::OkStatus();
@@ -50,6 +50,8 @@ absl::StatusOr<std::string> Visit::ReadSecret(std::string_view name, std::string
 
 absl::Status Visit::CheckCurrent() {
   RETURN_IF_ERROR(controller().group().CheckFollowing());
+  if (&config_->group() != &controller().group())
+    RETURN_IF_ERROR(config_->group().CheckFollowing());
   if (std::exchange(just_saved_, false)) return absl::OkStatus();
   ASSIGN_OR_RETURN(const json::object live,
                    services_.client.Get(controller().resource(), entry_.key()));

@@ -15,6 +15,8 @@ struct Resource {
   std::string version;
   std::string kind;
   std::string plural;
+  // The field manager of a create or an apply.
+  std::string_view manager = "provider-frugal";
 
   std::string ApiVersion() const;
   // "plural.group", which is also the name of its CRD.

@@ -38,7 +38,9 @@ absl::Status RestClient::ForEach(const Resource& resource,
 absl::StatusOr<json::object> RestClient::Create(const Resource& resource,
                                                 const json::object& object) {
   return Send(resource, KeyOf(object),
-              {.method = "POST", .suffix = "?fieldManager=provider-frugal", .body = &object});
+              {.method = "POST",
+               .suffix = absl::StrCat("?fieldManager=", resource.manager),
+               .body = &object});
 }
 
 // Validation would have the server decode each patch again, for warnings that nobody reads.
@@ -59,8 +61,8 @@ absl::StatusOr<json::object> RestClient::PatchStatus(const Resource& resource, s
 absl::StatusOr<json::object> RestClient::Apply(const Resource& resource,
                                                const json::object& object) {
   return Send(resource, KeyOf(object),
-              {"PATCH", "?fieldManager=provider-frugal&force=true", "application/apply-patch+yaml",
-               &object});
+              {"PATCH", absl::StrCat("?fieldManager=", resource.manager, "&force=true"),
+               "application/apply-patch+yaml", &object});
 }
 
 absl::Status RestClient::Delete(const Resource& resource, std::string_view key,

@@ -11,6 +11,7 @@ std::vector<sdk::Backend> MakeBackends(kube::Client* cluster,
   std::vector<sdk::Backend> backends;
   backends.push_back(github::MakeBackend(github_inbox));
   backends.push_back(iam::MakeBackend(cluster));
+  // Last, since its Mirrors use the configs of the others.
   backends.push_back(collection::MakeBackend());
   return backends;
 }

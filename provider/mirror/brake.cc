@@ -29,7 +29,8 @@ std::optional<Hold> Brake::Check(const Removal& removal, JsonView mirror, json::
   if (now >= ParseTimestamp(JsonView(memo)[kPeak]["since"].text()) + kPeakLasts) memo.erase(kPeak);
   // A list that halves again and again is judged against what it was.
   const int64_t peak = std::max(children, JsonView(memo)[kPeak]["of"].integer().value_or(0));
-  const bool most = removal.doomed > 0 && 2 * (children - removal.doomed) < peak;
+  // One item that goes is everyday life, even if it is the last.
+  const bool most = removal.doomed > 1 && 2 * (children - removal.doomed) < peak;
   if (removal.declared ? !all : !most) {
     memo.erase(kHold);
     if (removal.doomed > 0 && !removal.declared && children > kFew) {
@@ -47,11 +48,12 @@ std::optional<Hold> Brake::Check(const Removal& removal, JsonView mirror, json::
   }
   return Hold{
       .message = absl::StrFormat(
-          "holding the removal of %d of %d children until %s; if the list is right, approve it "
+          "holding the removal of %d of %d %s until %s; if the list is right, approve it "
           "with: kubectl annotate --overwrite -n %s mirrors.collection.frugal.crossplane.io %s "
           "%s=%s",
-          removal.doomed, removal.children, all ? "it is approved" : FormatTimestamp(until),
-          mirror["namespace"].text(), mirror["name"].text(), kApproveAnnotation, removal.token),
+          removal.doomed, removal.children, removal.noun,
+          all ? "it is approved" : FormatTimestamp(until), mirror["namespace"].text(),
+          mirror["name"].text(), kApproveAnnotation, removal.token),
       .until = until};
 }
 

@@ -22,6 +22,7 @@ struct Removal {
   // The list is its owner's own word, so only an empty one, such as a failed template gives, is
   // doubted.
   bool declared = false;
+  std::string_view noun = "children";
 };
 
 struct Hold {

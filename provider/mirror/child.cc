@@ -67,6 +67,15 @@ Health WorkloadHealth(JsonView child) {
   return {reached("readyReplicas") && !rolling ? Phase::kReady : Phase::kPending};
 }
 
+Health ManagedHealth(JsonView child) {
+  const JsonView synced = kube::FindCondition(child, "Synced");
+  if (!synced || synced["observedGeneration"].integer().value_or(INT64_MAX) <
+                     child["metadata"]["generation"].integer())
+    return {};
+  if (synced["status"].text() == "False") return Failure(synced);
+  return {TrueCondition(child, "Ready") ? Phase::kReady : Phase::kPending};
+}
+
 }  // namespace
 
 Wanted Wanted::Of(Rendered rendered, std::string_view item_id, const json::object& owner) {
@@ -107,6 +116,7 @@ Health HealthOf(JsonView child) {
   if (child["apiVersion"].text() == "apps/v1" && child["spec"]["replicas"]) {
     return WorkloadHealth(child);
   }
+  if (child["spec"]["forProvider"].present()) return ManagedHealth(child);
   const bool waiting = kube::FindCondition(child, "Ready") && !TrueCondition(child, "Ready");
   return {waiting ? Phase::kPending : Phase::kReady};
 }
@@ -136,13 +146,13 @@ json::object WithoutOwner(JsonView child, std::string_view owner_uid) {
   return patch;
 }
 
-json::value CreatedFieldsAsApplied(JsonView child) {
+json::value CreatedFieldsAsApplied(JsonView child, std::string_view manager) {
   json::array entries;
   json::object ours;
   bool created = false;
   for (const json::value& entry : child["metadata"]["managedFields"].array()) {
     const JsonView view(entry);
-    if (view["manager"].text() != "provider-frugal" || view["subresource"]) {
+    if (view["manager"].text() != manager || view["subresource"]) {
       entries.push_back(entry);
       continue;
     }

@@ -53,6 +53,6 @@ json::object WithoutOwner(JsonView child, std::string_view owner_uid);
 
 // The child's `managedFields`, with what our POST set counted as applied, so that an apply can
 // remove it. Null if there is nothing to change.
-json::value CreatedFieldsAsApplied(JsonView child);
+json::value CreatedFieldsAsApplied(JsonView child, std::string_view manager);
 
 }  // namespace frugal::mirror

@@ -13,19 +13,26 @@ namespace frugal::mirror {
 namespace {
 
 absl::StatusOr<kube::Resource> ParseKind(std::string_view text) {
-  for (const kube::Resource& known : {kube::Resource{"apps", "v1", "ReplicaSet", "replicasets"},
-                                      kube::Resource{"apps", "v1", "Deployment", "deployments"},
-                                      kube::Resource{"batch", "v1", "Job", "jobs"},
-                                      kube::Resource{"", "v1", "ConfigMap", "configmaps"}}) {
+  for (const kube::Resource& known :
+       {kube::Resource{"apps", "v1", "ReplicaSet", "replicasets"},
+        kube::Resource{"apps", "v1", "Deployment", "deployments"},
+        kube::Resource{"batch", "v1", "Job", "jobs"},
+        kube::Resource{"", "v1", "ConfigMap", "configmaps"},
+        kube::Resource{"", "v1", "Service", "services"},
+        kube::Resource{"networking.k8s.io", "v1", "Ingress", "ingresses"}}) {
     if (absl::EqualsIgnoreCase(text, known.kind)) return known;
   }
   static constexpr LazyRE2 kKind = {R"((?:([a-z0-9.-]+)/)?(v[a-z0-9]+)/([A-Z]\w*)=([a-z0-9-]+))"};
   kube::Resource kind;
-  if (RE2::FullMatch(text, *kKind, &kind.group, &kind.version, &kind.kind, &kind.plural))
+  if (RE2::FullMatch(text, *kKind, &kind.group, &kind.version, &kind.kind, &kind.plural)) {
+    // The provider also writes to its own kinds as their controller, and those fields are not a
+    // template's.
+    if (kind.group.ends_with(".frugal.crossplane.io")) kind.manager = "provider-frugal-mirror";
     return kind;
+  }
   return absl::InvalidArgumentError(absl::StrFormat(
       "\"%s\" is not one of %s; write another kind as APIVERSION/KIND=PLURAL, such as "
-      "v1/Service=services",
+      "v1/Secret=secrets",
       text, kDefaultChildKinds));
 }
 

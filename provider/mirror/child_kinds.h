@@ -9,10 +9,11 @@
 
 namespace frugal::mirror {
 
-inline constexpr std::string_view kDefaultChildKinds = "ReplicaSet,Deployment,Job,ConfigMap";
+inline constexpr std::string_view kDefaultChildKinds =
+    "ReplicaSet,Deployment,Job,ConfigMap,Service,Ingress";
 
 // Reads a list with commas. Each is one of the default kinds, or `APIVERSION/KIND=PLURAL` such as
-// `v1/Service=services`. An empty list allows none.
+// `v1/Secret=secrets`. An empty list allows none.
 absl::StatusOr<std::vector<kube::Resource>> ParseChildKinds(std::string_view text);
 
 }  // namespace frugal::mirror

@@ -61,6 +61,8 @@ struct Note {
 struct Notes {
   std::map<ChildKey, Note> by_child;
   absl::flat_hash_set<std::string> past_brake;  // UIDs whose removal takes several rounds.
+  // A second listing has disagreed with the first, so the next is not read before this.
+  absl::Time confirm_at = absl::InfinitePast();
 };
 
 // How to get the rights that Crossplane does not grant.

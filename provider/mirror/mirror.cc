@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
-#include "absl/strings/str_join.h"
 #include "apis/collection/v1alpha1/mirror.pb.h"
 #include "provider/base/json_values.h"
-#include "provider/base/text.h"
+#include "provider/controller/group.h"
 #include "provider/controller/visit.h"
 #include "provider/lifecycle/pass.h"
+#include "provider/mirror/items.h"
 #include "provider/mirror/plan.h"
+#include "provider/mirror/report.h"
 #include "provider/mirror/writer.h"
 
 namespace frugal::mirror {
@@ -18,58 +18,14 @@ namespace {
 
 using lifecycle::Outcome;
 
-constexpr std::string_view kCannotUpdate = "CannotUpdateExternalResource";
-
 // In the memo: each "APIVERSION KIND" that the Mirror may have children of.
 constexpr std::string_view kKinds = "kinds";
-constexpr size_t kMostTroubles = 20;
-constexpr size_t kLongestTrouble = 400;
+
+// Kubernetes allows 256 KiB of annotations, and the rest of ours fit in what this leaves.
+constexpr size_t kAnnotationRoom = size_t{255} << 10;
+
 // By then a departed Job's outcome has long been saved in the memo.
 constexpr absl::Duration kKeepDeparted = absl::Minutes(10);
-
-std::string_view Clipped(std::string_view text) { return CutAtCharacter(text, kLongestTrouble); }
-
-std::string FirstOf(const std::map<std::string, std::string>& troubles) {
-  const auto& [name, message] = *troubles.begin();
-  const size_t more = troubles.size() - 1;
-  return absl::StrCat(
-      name, ": ", Clipped(message),
-      more > 0 ? absl::StrFormat(" (and %d more in status.atProvider.trouble)", more) : "");
-}
-
-// Fills in the status, and says how the visit ends.
-Outcome Report(const Plan& plan, kube::Draft& object, absl::Time now) {
-  json::object shown = {{"id", object.metadata()["name"].text()},
-                        {"desired", plan.desired},
-                        {"ready", plan.ready},
-                        {"succeeded", plan.succeeded},
-                        {"failed", plan.failed}};
-  json::array troubles;
-  for (const auto* each : {&plan.errors, &plan.failures}) {
-    for (const auto& [name, message] : *each) {
-      if (troubles.size() == kMostTroubles) break;
-      troubles.emplace_back(json::object{{"name", name}, {"message", Clipped(message)}});
-    }
-  }
-  if (!troubles.empty()) shown["trouble"] = std::move(troubles);
-  object.mutable_status()["atProvider"] = std::move(shown);
-
-  kube::Condition ready{"Ready", true, "Available"};
-  if (plan.ready < plan.desired) {
-    ready = {"Ready", false, "Unavailable",
-             absl::StrFormat("%d of %d children are ready", plan.ready, plan.desired)};
-    if (!plan.failures.empty()) absl::StrAppend(&ready.message, "; ", FirstOf(plan.failures));
-  }
-  object.SetCondition(ready, now);
-
-  std::vector<std::string> problems;
-  if (plan.hold) problems.push_back(plan.hold->message);
-  if (!plan.errors.empty()) problems.push_back(FirstOf(plan.errors));
-  const absl::Time at =
-      std::min(plan.retry_at, plan.hold ? plan.hold->until : absl::InfiniteFuture());
-  if (problems.empty()) return {.at = at};
-  return Outcome::Problem(kCannotUpdate, absl::StrJoin(problems, ". "), at);
-}
 
 std::string NameOf(const kube::Resource& kind) {
   return absl::StrCat(kind.ApiVersion(), " ", kind.kind);
@@ -130,6 +86,8 @@ class Round {
   Outcome Run() {
     if (object_.deleting()) return Leave();
     std::string_view restraint;
+    // A census waits for its reads.
+    if (visit_.prefetching() && JsonView(parameters_)["from"]) return Outcome::Silent();
     if (!JsonView(parameters_)["items"].is_array()) {
       const absl::StatusOr<bool> read_only = Connect();
       if (absl::IsCancelled(read_only.status())) return Outcome::Silent();
@@ -143,23 +101,23 @@ class Round {
     if (visit_.prefetching()) return Outcome::Silent();
 
     object_.RemoveCondition("UpToDate");
-    if (plan_.steps.empty()) return Report(plan_, object_, visit_.Now());
+    if (plan_.steps.empty()) return ShowPlan(plan_, object_, visit_.Now());
     if (!restraint.empty()) {
       object_.SetCondition(
           {"UpToDate", false, "UpdateRestricted",
            absl::StrCat("not updating ", schema::JoinPaths(Differences()), ": ", restraint)},
           visit_.Now());
-      return Report(plan_, object_, visit_.Now());
+      return ShowPlan(plan_, object_, visit_.Now());
     }
     if (const absl::Status status = Save(); !status.ok())
       return OutcomeOfKubernetes(status, retry());
     if (const absl::Status status = Update(); !status.ok()) {
-      Report(plan_, object_, visit_.Now());
+      ShowPlan(plan_, object_, visit_.Now());
       return OutcomeOf(Prefix("update failed", status), kCannotUpdate, retry());
     }
     // After each round the visit ends, which shows the progress and lets other objects have a turn.
     if (const absl::Status status = Observe(); !status.ok()) return ObserveFailed(status);
-    Outcome outcome = Report(plan_, object_, visit_.Now());
+    Outcome outcome = ShowPlan(plan_, object_, visit_.Now());
     if (!plan_.steps.empty()) outcome.at = visit_.Now();
     return outcome;
   }
@@ -191,10 +149,7 @@ class Round {
   absl::StatusOr<bool> Connect() {
     const auto safeguards = visit_.config().Safeguards();
     RETURN_IF_ERROR(Prefix("connect failed", safeguards.status()));
-    const JsonView metadata(metadata_);
-    RETURN_IF_ERROR((*safeguards)
-                        ->Admit(metadata["namespace"].text(), "Mirror", metadata["name"].text())
-                        .status());
+    RETURN_IF_ERROR(Admit(**safeguards, metadata_, parameters_));
     RETURN_IF_ERROR(Prefix("connect failed", visit_.Connect()));
     if (lifecycle::TakeReconcileRequest(object_) && !visit_.prefetching())
       visit_.reader().DistrustAll();
@@ -205,12 +160,19 @@ class Round {
     ASSIGN_OR_RETURN(spec_, MirrorSpec::Parse(parameters_, metadata_));
     if (spec_.inline_items) lifecycle::TakeReconcileRequest(object_);
     spec_.may_delete = policies_.remove;
-    ASSIGN_OR_RETURN(kind_, children_.Allowed(spec_.child.api_version(), spec_.child.kind()));
+    kinds_.clear();
+    for (const MirrorSpec::Part& part : spec_.parts) {
+      ASSIGN_OR_RETURN(kinds_.emplace_back(),
+                       children_.Allowed(part.child.api_version(), part.child.kind()));
+    }
+    if (const JsonView jobs = object_.view()["status"]["atProvider"][kJobsInStatus])
+      binding_.notes.memo[kJobs] = jobs.text();
     notes_ = children_.Register(family_, [entry = visit_.entry().weak_from_this()] {
       if (const auto alive = entry.lock()) alive->Wake();
     });
     ASSIGN_OR_RETURN(plan_, Survey());
     Tidy();
+    PlaceLedger();
     binding_ = {.serial = binding_.serial, .notes = std::move(binding_.notes)};
     binding_.Store(object_);
     object_.SetFinalizer(lifecycle::kFinalizer, true);
@@ -218,6 +180,22 @@ class Round {
       object_.SetAnnotation(lifecycle::kExternalName, JsonView(metadata_)["name"].text());
     }
     return absl::OkStatus();
+  }
+
+  // A client-side apply copies the inline items into an annotation, which may leave no room. The
+  // cache drops that copy, so it is reckoned from the spec, and doubled for its escapes.
+  void PlaceLedger() {
+    json::object& memo = binding_.notes.memo;
+    size_t size = JsonView(memo)[kJobs].text().size();
+    if (size > 0) size += 2 * json::serialize(parameters_).size();
+    for (const auto& [name, value] : JsonView(metadata_)["annotations"].object())
+      size += name == lifecycle::kBoundTo ? 0 : name.size() + JsonView(value).text().size();
+    if (size > kAnnotationRoom && memo.contains(kJobs)) {
+      Child(object_.mutable_status(), "atProvider")[kJobsInStatus] = memo[kJobs];
+      memo.erase(kJobs);
+    } else if (object_.view()["status"]["atProvider"][kJobsInStatus]) {
+      Child(object_.mutable_status(), "atProvider").erase(kJobsInStatus);
+    }
   }
 
   // What the memo says is on record before the first write, and a stale spec writes nothing.
@@ -266,31 +244,31 @@ class Round {
     return absl::OkStatus();
   }
 
-  // Of a listing, only what may match is kept, since parsed items take several times their text.
   absl::StatusOr<std::vector<observe::Record>> Items() const {
-    const JsonView parameters(parameters_);
-    std::vector<observe::Record> items;
-    for (const JsonView item : parameters["items"].array())
-      items.push_back({.fields = item.object()});
-    if (spec_.inline_items) return items;
-    ASSIGN_OR_RETURN(
-        const std::vector<observe::ItemPtr> listed,
-        visit_.connection().session->ListAll(parameters["collection"].text(), visit_.reader()));
-    for (const observe::ItemPtr& item : listed) {
-      ASSIGN_OR_RETURN(observe::Record record, observe::Record::Of(*item));
-      if (spec_.Matches(record.fields).value_or(true)) items.push_back(std::move(record));
-      if (std::ssize(items) > spec_.max_children) break;
-    }
-    return items;
+    if (spec_.inline_items) return ReadItems(spec_, parameters_, nullptr);
+    const controller::Connection& connection = visit_.connection();
+    const estate::Site site{visit_.config().group().backend(),
+                            *connection.session,
+                            *connection.observer,
+                            visit_.reader(),
+                            metadata_,
+                            visit_.services().options.loading_threads};
+    return ReadItems(spec_, parameters_, &site);
   }
 
   absl::StatusOr<Plan> Survey() {
-    const absl::StatusOr<kube::Cache*> cache = children_.Watch(*kind_);
+    absl::Status watching;
+    std::vector<Target> targets;
+    for (const kube::Resource* kind : kinds_) {
+      const absl::StatusOr<kube::Cache*> cache = children_.Watch(*kind);
+      watching.Update(cache.status());
+      targets.push_back({kind, cache.value_or(nullptr)});
+    }
     ASSIGN_OR_RETURN(const std::vector<observe::Record> items, Items());
-    RETURN_IF_ERROR(cache.status());
+    RETURN_IF_ERROR(watching);
     RETURN_IF_ERROR(WatchKindsOf(binding_.notes.memo, children_));
     traces_ = children_.Of(family_);
-    return MakePlan({spec_, *kind_, **cache, traces_, *notes_, cluster_.clock.Now()}, items,
+    return MakePlan({spec_, std::move(targets), traces_, *notes_, cluster_.clock.Now()}, items,
                     binding_.notes.memo);
   }
 
@@ -304,12 +282,16 @@ class Round {
     absl::erase_if(notes_->past_brake, [&](const std::string& uid) {
       return !second.ok() || !second->doomed_uids.contains(uid);
     });
+    // A list that is sorted by last change can miss another item each time that it is read.
+    if (second.ok() && second->doomed_uids != plan_.doomed_uids)
+      notes_->confirm_at =
+          cluster_.clock.Now() + std::min(visit_.poll_interval(), absl::Minutes(1));
     return second.status();
   }
 
   // Forgets what no longer concerns any child.
   void Tidy() {
-    std::set<const kube::Resource*> kinds = {kind_};
+    std::set<const kube::Resource*> kinds(kinds_.begin(), kinds_.end());
     for (const auto& [child, trace] : traces_) kinds.insert(child.first);
     json::array names;
     for (const kube::Resource* kind : kinds) names.emplace_back(NameOf(*kind));
@@ -338,7 +320,7 @@ class Round {
   const std::string family_;
 
   MirrorSpec spec_;
-  const kube::Resource* kind_ = nullptr;
+  std::vector<const kube::Resource*> kinds_;
   std::shared_ptr<Notes> notes_;
   Traces traces_;
   Plan plan_;
@@ -354,6 +336,10 @@ class MirrorReconciler : public controller::Reconciler {
   }
   bool NeedsConfig(JsonView for_provider) const override {
     return !for_provider["items"].is_array();
+  }
+
+  std::string_view ConfigGroup(JsonView for_provider) const override {
+    return for_provider["from"]["group"].text();
   }
 
   Outcome Reconcile(controller::Visit& visit) override {

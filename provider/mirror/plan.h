@@ -22,12 +22,16 @@ namespace frugal::mirror {
 // Each round plans them all again, so the rounds grow rather than their number.
 constexpr size_t RoundSize(size_t children) { return std::max<size_t>(100, children / 10); }
 
+// In the memo: the ledger.
+inline constexpr std::string_view kJobs = "jobs";
+
 struct ChildWrite {
   ChildAction action = ChildAction::kCreate;
   ChildKey child;
   std::string uid;        // Of the child as it is; empty for a create.
   Wanted wanted;          // Empty for a delete.
   bool reshapes = false;  // An apply that may have to remove fields.
+  bool follows = false;   // It needs the step before it to have worked.
 };
 
 struct Plan {
@@ -47,13 +51,18 @@ struct Plan {
   absl::Time retry_at = absl::InfiniteFuture();
 };
 
+struct Target {
+  const kube::Resource* kind = nullptr;
+  const kube::Cache* cache = nullptr;
+};
+
 struct Situation {
   const MirrorSpec& spec;
-  const kube::Resource& kind;  // The template's.
-  const kube::Cache& cache;    // Of that kind.
-  const Traces& traces;        // Of any kind.
+  std::vector<Target> targets;  // One for each template.
+  const Traces& traces;         // Of any kind.
   const Notes& notes;
   absl::Time now;
+  bool in_rounds = true;
 };
 
 // `items` is a complete list. Brings the record of finished Jobs and of a hold in `memo` up to

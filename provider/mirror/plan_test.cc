@@ -30,7 +30,8 @@ class PlanTest : public testing::Test {
     cluster_.writes.clear();
     while (true) {
       const Traces traces = children_.Of("ns/uid");
-      Plan plan = *MakePlan({spec, kind_, cache, traces, *notes_, clock_.Now()}, items_, memo_);
+      Plan plan =
+          *MakePlan({spec, {{&kind_, &cache}}, traces, *notes_, clock_.Now()}, items_, memo_);
       if (plan.steps.empty()) return plan;
       notes_->past_brake = plan.doomed_uids;
       ChildWriter writer(cluster_, children_, clock_, spec, *notes_);

@@ -2,35 +2,30 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
-#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "provider/base/json.h"
 #include "provider/mirror/brake.h"
+#include "provider/mirror/match.h"
 #include "provider/mirror/template.h"
-#include "re2/re2.h"
 
 namespace frugal::mirror {
 
 struct MirrorSpec {
-  struct Match {
-    std::string field;
-    std::unique_ptr<RE2> regex;
+  struct Part {
+    Template child;
+    Tests when;
   };
 
   // `metadata` must outlive the result.
   static absl::StatusOr<MirrorSpec> Parse(JsonView parameters, JsonView metadata);
 
-  // An item that lacks a tested field is an error, unless another test rules it out.
-  absl::StatusOr<bool> Matches(JsonView item) const;
-
   JsonView metadata;
   json::object owner;  // The children's owner reference.
   bool inline_items = false;
-  std::vector<Match> matches;
-  Template child;
+  Tests match;
+  std::vector<Part> parts;  // One for each template.
   bool replace = false;
   bool may_delete = true;  // By the management policies.
   Brake brake;

@@ -7,10 +7,10 @@
 
 #include "absl/status/statusor.h"
 #include "provider/base/json.h"
+#include "provider/mirror/filters.h"
 
 namespace frugal::mirror {
 
-inline constexpr size_t kMaxChildBytes = size_t{1} << 20;
 inline constexpr int kMaxChildDepth = 64;
 
 struct Rendered {
@@ -21,7 +21,7 @@ struct Rendered {
 
 // `${/pointer}` is replaced in the parsed manifest's values, once, so an item's text stays text.
 // `$${/` gives a literal `${/`. A value that is only a placeholder keeps the field's JSON type,
-// except where Kubernetes takes only text.
+// except where Kubernetes takes only text, or only a number.
 class Template {
  public:
   // `ns` is the Mirror's namespace.

@@ -86,13 +86,13 @@ TEST(TemplateTest, NamesTheCauseOfARefusal) {
 }
 
 TEST(ChildKindsTest, ReadsDefaultsByNameAndOthersInFull) {
-  EXPECT_EQ(ParseChildKinds(kDefaultChildKinds)->size(), 4);
+  EXPECT_EQ(ParseChildKinds(kDefaultChildKinds)->size(), 6);
   EXPECT_EQ(ParseChildKinds("")->size(), 0);
   const auto kinds = ParseChildKinds(" job, v1/Service=services,example.com/v1beta1/Bus=buses,");
   ASSERT_TRUE(kinds.ok());
   EXPECT_EQ(kinds->at(1).ApiVersion(), "v1");
   EXPECT_EQ(kinds->at(2).Name(), "buses.example.com");
-  EXPECT_THAT(ParseChildKinds("Service").status().message(), HasSubstr("KIND=PLURAL"));
+  EXPECT_THAT(ParseChildKinds("Secret").status().message(), HasSubstr("KIND=PLURAL"));
   EXPECT_THAT(ParseChildKinds("Job,job").status().message(), HasSubstr("twice"));
 }
 

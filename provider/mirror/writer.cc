@@ -43,10 +43,12 @@ kube::Key ChildWriter::KeyOf(const ChildWrite& step) const {
 }
 
 absl::Status ChildWriter::Perform(const ChildWrite& step) {
+  if (step.follows && last_failed_) return absl::OkStatus();
   Note& note = notes_.by_child[step.child];
   if (note.hash != step.wanted.hash) note = {.hash = step.wanted.hash};
   note.action = step.action;
   absl::Status status = Write(step, note);
+  last_failed_ = !status.ok();
   if (status.ok()) {
     note.failure.clear();
     note.failures = 0;
@@ -92,12 +94,15 @@ absl::StatusOr<json::object> ChildWriter::Create(const ChildWrite& step) {
   if (!absl::IsAlreadyExists(made.status())) return made;
   ASSIGN_OR_RETURN(const json::object existing, client_.Get(kind, KeyOf(step)));
   const JsonView metadata = JsonView(existing)["metadata"];
-  if (kube::ControllerUid(metadata) != spec_.metadata["uid"].text()) {
+  const bool orphan = kube::ControllerUid(metadata).empty() && metadata["labels"][kMirrorLabel] &&
+                      AnnotationOf(existing, kItemAnnotation) ==
+                          AnnotationOf(step.wanted.manifest, kItemAnnotation);
+  if (!orphan && kube::ControllerUid(metadata) != spec_.metadata["uid"].text()) {
     return absl::AlreadyExistsError(absl::StrCat(
         WithArticle(kind.kind),
         " of that name exists and is not this Mirror's; delete it, or change the template's name"));
   }
-  // Ours, but someone took its label off.
+  // Someone took its label off, or an earlier Mirror made it for this item and left it behind.
   return Apply(step, metadata["uid"].text(), /*reshapes=*/true);
 }
 
@@ -106,7 +111,7 @@ absl::StatusOr<json::object> ChildWriter::Apply(const ChildWrite& step, std::str
   const kube::Resource& kind = *step.child.first;
   if (reshapes) {
     ASSIGN_OR_RETURN(const json::object child, client_.Get(kind, KeyOf(step)));
-    if (json::value fields = CreatedFieldsAsApplied(child); !fields.is_null()) {
+    if (json::value fields = CreatedFieldsAsApplied(child, kind.manager); !fields.is_null()) {
       const json::object metadata = {
           {"uid", uid},
           {"resourceVersion", JsonView(child)["metadata"]["resourceVersion"].text()},

@@ -38,6 +38,7 @@ class ChildWriter {
   const MirrorSpec& spec_;
   Notes& notes_;
   int outages_ = 0;
+  bool last_failed_ = false;
 };
 
 }  // namespace frugal::mirror

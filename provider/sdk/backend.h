@@ -124,6 +124,13 @@ struct Definitions {
   absl::StatusOr<Generation> (*generate)(const Generation::Request&) = nullptr;
 };
 
+// A list that only a Mirror reads.
+struct Feed {
+  std::string_view kind;
+  absl::StatusOr<std::vector<observe::ItemPtr>> (*list)(Session&, JsonView from,
+                                                        observe::Reader&) = nullptr;
+};
+
 // One API group.
 struct Backend {
   const std::string& group() const { return kinds.front().schema.resource.group; }
@@ -148,6 +155,7 @@ struct Backend {
   std::vector<Mention> mentions;
   AccessReport access;
   Definitions definitions;
+  std::vector<Feed> feeds;
 
   // The next two are only for commands, and may be null.
   // Why discovery may have missed things although no read failed. Empty if nothing says so.

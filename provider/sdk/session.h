@@ -84,8 +84,9 @@ class Session : public observe::Api {
   virtual absl::Status Verify() { return channel_.LogIn().status(); }
   // Asks the API, where it can say. Only objects that contend for a resource need this. Blocks.
   virtual Rights ProbeRights() { return Rights::kUnknown; }
-  // A complete listing of a collection that the config names, for a Mirror.
-  virtual absl::StatusOr<std::vector<observe::ItemPtr>> ListAll(std::string_view /*collection*/,
+  // A complete listing of a collection that the config names, for a Mirror in `ns`.
+  virtual absl::StatusOr<std::vector<observe::ItemPtr>> ListAll(JsonView /*parameters*/,
+                                                                std::string_view /*ns*/,
                                                                 observe::Reader& /*reader*/) {
     return absl::UnimplementedError("this API has no collection that can be mirrored");
   }

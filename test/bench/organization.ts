@@ -54,7 +54,8 @@ it("10,000 resources take at most 170 requests a poll", async (context) => {
   const delays: number[] = [];
   for (let strays = 1; strays <= 20; strays++) {
     const made = performance.now();
-    world.org.team(`team-${strays}`).grant(world.org.repository("repo-999"), "admin");
+    const repository = world.org.repository("repo-999");
+    if (repository) world.org.team(`team-${strays}`)?.grant(repository, "admin");
     await world.kube.until(inventory, ({ status }) => status.atProvider.undeclared === strays);
     delays.push(performance.now() - made);
   }

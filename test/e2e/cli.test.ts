@@ -317,9 +317,7 @@ describe("plan of Items", { concurrency: 4 }, () => {
       [result.errors, actions(result)],
       [[], ["update Item blue", "create Item green"]],
     );
-    assert.deepEqual(result.changes[0].fields, [
-      { path: "fields", from: BLUE, to: { ...BLUE, size: 4 } },
-    ]);
+    assert.deepEqual(result.changes[0].fields, [{ path: "fields.size", from: 3, to: 4 }]);
     assert.deepEqual([...new Set(api.calls.map(({ method }) => method))], ["GET"]);
   });
 

@@ -6,6 +6,7 @@ import { randomUUID } from "node:crypto";
 import { cpSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, type TestContext, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parse } from "yaml";
 import { Cluster } from "../harness/cluster.ts";
 import { Kube } from "../harness/kube.ts";
@@ -195,7 +196,11 @@ test("when etcd is restored from a backup, the provider is unready and then foll
   await holds(provider, count + 100);
 
   await whileDown(async () => {
-    await provider.until(async () => assert.equal(await provider.probe("/readyz"), 503));
+    // A restore takes time. An outage that ends before a watch's first retry is taken for a blip.
+    for (let probes = 0; probes < 8; probes++) {
+      await provider.until(async () => assert.equal(await provider.probe("/readyz"), 503));
+      await sleep(250);
+    }
     rmSync(data, { recursive: true });
     renameSync(backup, data);
   });

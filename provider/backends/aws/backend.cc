@@ -15,6 +15,7 @@ sdk::Backend MakeBackend(kube::Client* cluster) {
                     InstanceProfileKind(), OidcProviderKind(), ServiceLinkedRoleKind(), GroupKind(),
                     GroupPolicyAttachmentKind(), UserKind(), UserGroupMembershipKind(),
                     UserPolicyAttachmentKind()},
+          .other_kinds = {"Mirror"},
           .inventory = &sdk::SchemaOf<v1alpha1::Inventory>(),
           .connect = Api::Connect,
           .search = Discover,

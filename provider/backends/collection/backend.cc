@@ -22,6 +22,7 @@ std::vector<std::string> KindsIn(JsonView spec) {
 
 sdk::Backend MakeBackend() {
   return {.kinds = {ItemKind()},
+
           .other_kinds = {"Mirror"},
           .inventory = &sdk::SchemaOf<v1alpha1::Inventory>(),
           .connect =

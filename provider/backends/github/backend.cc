@@ -8,6 +8,7 @@
 #include "provider/backends/github/discovery.h"
 #include "provider/backends/github/estate.h"
 #include "provider/backends/github/foresight.h"
+#include "provider/backends/github/kinds/feeds.h"
 #include "provider/backends/github/kinds/kinds.h"
 #include "provider/base/log.h"
 #include "provider/base/text.h"
@@ -60,6 +61,7 @@ absl::StatusOr<std::shared_ptr<sdk::Session>> Connect(const sdk::SessionConfig& 
 
 sdk::Backend MakeBackend(webhook::Inbox* inbox) {
   return {.kinds = AllKinds(),
+          .other_kinds = {"Mirror"},
           .inventory = &sdk::SchemaOf<v1alpha1::Inventory>(),
           .policy = RepositoryPolicyKind(),
           .limited_kinds = "Repository",
@@ -67,6 +69,7 @@ sdk::Backend MakeBackend(webhook::Inbox* inbox) {
           .search = Discover,
           .mentions = Mentions(),
           .access = AccessReport(),
+          .feeds = Feeds(),
           .blind_spot = BlindSpot,
           .foresee = Foresee};
 }

@@ -114,7 +114,7 @@ class Seer {
                                                        {.name = absl::AsciiStrToLower(login)}));
       if (member) return absl::OkStatus();
     }
-    const absl::Status status = ReadUser(api_, "", login).status();
+    absl::Status status = ReadUser(api_, "", login).status();
     if (status.ok() && invites) {
       foresight_.notes.push_back(
           absl::StrCat(login, " will be invited to the ",

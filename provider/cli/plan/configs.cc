@@ -113,7 +113,10 @@ absl::StatusOr<Login> Configs::Choose(const std::string& group, const std::strin
 }
 
 Connection* Configs::For(const Manifest& resource) {
-  const sdk::Backend& backend = *context_.BackendOf(resource.group(), resource.kind());
+  const JsonView from =
+      resource.kind() == "Mirror" ? resource.view()["spec"]["forProvider"]["from"] : JsonView();
+  const sdk::Backend& backend = from ? *context_.FindBackend(from["group"].text())
+                                     : *context_.BackendOf(resource.group(), resource.kind());
   if (pinned_ != nullptr) return &backend == &pinned_->backend() ? pinned_ : nullptr;
   const JsonView ref = resource.view()["spec"]["providerConfigRef"];
   const std::string name(ref ? ref["name"].text() : "default");

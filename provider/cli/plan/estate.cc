@@ -157,6 +157,8 @@ void Estate::Admit(Manifest& manifest, Validator& validator, Configs& configs) {
     configs.Add(manifest);
   } else if (kind == nullptr && backend != nullptr && backend->Sweeps(manifest.kind())) {
     sweepers_.push_back(&manifest);
+  } else if (kind == nullptr && backend != nullptr && manifest.kind() == "Mirror") {
+    mirrors_.push_back(&manifest);
   } else if (kind == nullptr) {
     ++skipped_[absl::StrCat("of kind ", manifest.kind(), ", which needs a cluster")];
   } else {

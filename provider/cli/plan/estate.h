@@ -30,6 +30,7 @@ class Estate {
   const std::vector<Resource*>& found() const { return found_; }
   // Its Inventories and policies.
   const std::vector<const Manifest*>& sweepers() const { return sweepers_; }
+  const std::vector<const Manifest*>& mirrors() const { return mirrors_; }
   // Whether it has an object of this kind and name, even an invalid one.
   bool Has(const Manifest& like) const;
   // False if some file could not be read, so that objects may be missing.
@@ -68,6 +69,7 @@ class Estate {
   std::vector<Declared*> planned_;
   std::vector<Resource*> found_;
   std::vector<const Manifest*> sweepers_;
+  std::vector<const Manifest*> mirrors_;
   absl::flat_hash_map<std::string, schema::LabelIndex> labels_;  // By group and kind.
   std::vector<Problem> problems_;
   std::map<std::string, int> skipped_;

@@ -31,9 +31,17 @@ struct Change {
   const schema::Schema* schema = nullptr;
 };
 
-// What an Inventory, a policy or `--undeclared` finds.
+// What an Inventory, a policy or `--undeclared` finds, or a Mirror would keep.
 struct Finding {
-  enum class Type : uint8_t { kUndeclared, kRemove, kElsewhere, kDiffers, kEnforce, kExcepted };
+  enum class Type : uint8_t {
+    kUndeclared,
+    kRemove,
+    kElsewhere,
+    kDiffers,
+    kEnforce,
+    kExcepted,
+    kChild
+  };
 
   Type type = Type::kUndeclared;
   const Manifest* by = nullptr;  // Null for `--undeclared`.

@@ -31,7 +31,8 @@ const Style& StyleOf(Finding::Type type) {
                                                         {"elsewhere", "=", 2},
                                                         {"differs", "?", 35},
                                                         {"enforce", "~", 33},
-                                                        {"excepted", "=", 2}});
+                                                        {"excepted", "=", 2},
+                                                        {"child", "=", 36}});
   return kStyles.at(static_cast<size_t>(type));
 }
 
@@ -97,8 +98,9 @@ std::string Paragraph(const Style& style, std::string_view title,
       absl::StrCat(style.sign, " ", style.name == "none" ? "leave" : style.name, " ", title));
   text = colour ? absl::StrFormat("\x1b[%dm%s\x1b[0m\n", style.colour, text) : text + "\n";
   for (const schema::Difference& field : fields) {
-    const std::string from =
-        style.name == "create" ? "" : InText(field.path, field.observed) + " -> ";
+    const std::string from = style.name == "create" || style.name == "child"
+                                 ? ""
+                                 : InText(field.path, field.observed) + " -> ";
     absl::StrAppend(
         &text, "    ",
         Printable(absl::StrCat(field.path, ": ", from, InText(field.path, field.declared))), "\n");
@@ -142,7 +144,8 @@ std::string Summary(const Forecast& forecast) {
   for (const auto& [type, words] : {std::pair(Type::kUndeclared, " undeclared"),
                                     std::pair(Type::kRemove, " undeclared to remove"),
                                     std::pair(Type::kDiffers, " against a policy"),
-                                    std::pair(Type::kEnforce, " to update by a policy")}) {
+                                    std::pair(Type::kEnforce, " to update by a policy"),
+                                    std::pair(Type::kChild, " kept by a Mirror")}) {
     if (const size_t count = forecast.Count(type); count > 0)
       absl::StrAppend(&text, ", ", count, words);
   }

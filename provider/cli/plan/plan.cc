@@ -5,6 +5,7 @@
 #include "absl/algorithm/container.h"
 #include "provider/cli/plan/forecast_output.h"
 #include "provider/cli/plan/markdown.h"
+#include "provider/cli/plan/mirrors.h"
 #include "provider/cli/plan/previews.h"
 #include "provider/observe/budget.h"
 
@@ -70,6 +71,7 @@ int RunPlan(Context& context, const PlanOptions& options) {
   if (forecast.errors.empty() && configs.errors().empty()) {
     console.SetActivity("Looking for what is undeclared or breaks a policy");
     PreviewSweepers(current, configs, forecast);
+    PreviewMirrors(current, configs, forecast);
     if (undeclared) ListUndeclared(current, configs, options.kinds, forecast);
   } else if (undeclared || !current.sweepers().empty()) {
     forecast.notes.emplace_back(

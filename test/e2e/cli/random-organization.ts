@@ -67,7 +67,7 @@ export function bruteForce({ org, state }: GitHubSimulator): Set<string> {
         if (role && team.inheritedMembers().includes(user)) add(user.login, `parent team ${role}`);
       }
       const actors = repository.rulesets.named("main")?.settings.bypass_actors ?? [];
-      if (actors.some(({ actor_id }) => state.teams.get(actor_id)?.includes(user)))
+      if (actors.some(({ actor_id }) => state.teams.get(actor_id ?? 0)?.includes(user)))
         add(user.login, "bypass always");
       const reviewers = repository.environments.get("prod")?.reviewers ?? [];
       if (reviewers.some((each) => each === user || ("includes" in each && each.includes(user))))

@@ -1,5 +1,6 @@
-// A repository's collaborators, labels, deploy keys, environments and files.
+// A repository's collaborators, labels, deploy keys, environments, refs, pull requests and files.
 
+import { WEB } from "../rest/render-accounts.ts";
 import { oldestFirst } from "../state/entity.ts";
 import { blobSha, entriesOf } from "../state/git.ts";
 import type { Repository } from "../state/repository.ts";
@@ -44,6 +45,36 @@ const repositoryFields: Fields<Repository> = {
   object: (repository, { expression, oid }) => gitObject(repository, expression ?? oid),
   ref: (repository, { qualifiedName }) => branchRef(repository, qualifiedName),
   defaultBranchRef: (repository) => branchRef(repository, repository.settings.default_branch),
+  refs: ({ git }, args) => {
+    const tags = args.refPrefix === "refs/tags/";
+    const refs = [...(tags ? git.tags : git.branches).keys()].sort().map((name) => {
+      const commit = { typename: "Commit", oid: (tags ? git.tags : git.branches).get(name)?.sha };
+      const target = tags
+        ? { typename: "Tag", oid: blobSha(Buffer.from(name)), target: commit }
+        : commit;
+      return { name, prefix: args.refPrefix, target };
+    });
+    return dataConnection(refs, args);
+  },
+  pullRequests: (repository, args) => {
+    const pulls = repository.documents
+      .list("pulls")
+      .filter(({ state }) => args.states?.includes(state.toUpperCase()) ?? true);
+    const rendered = pulls.map((pull) => ({
+      id: pull.id,
+      number: pull.id,
+      title: pull.title,
+      url: `${WEB}/${repository.fullName}/pull/${pull.id}`,
+      createdAt: pull.created_at,
+      isDraft: pull.draft ?? false,
+      isCrossRepository: pull.head.includes(":"),
+      headRefName: pull.head.replace(/.*:/, ""),
+      headRefOid: repository.git.branches.get(pull.head)?.sha ?? "0".repeat(40),
+      baseRefName: pull.base,
+      labels: (page: object) => dataConnection(pull.labels ?? [], page),
+    }));
+    return connection(rendered, args);
+  },
   label: ({ labels }, { name }) => labels.get(name),
   labels: ({ labels }, args) =>
     connection(

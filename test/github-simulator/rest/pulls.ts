@@ -60,16 +60,10 @@ export const pullRoutes: Routes = {
     ) {
       invalid("PullRequest", "head", `A pull request already exists for ${head}.`);
     }
-    return created(
-      render(
-        call,
-        documents.add("pulls", {
-          state: "open",
-          created_at: timestamp(call.state.now()),
-          ...call.body,
-        }),
-      ),
-    );
+    const created_at = timestamp(call.state.now());
+    const pull = documents.add("pulls", { state: "open", created_at, ...call.body });
+    call.repository().emit("pull_request", "opened");
+    return created(render(call, pull));
   },
   [`GET ${PULL}`]: (call) => ok(render(call, found(call))),
   [`PATCH ${PULL}`]: (call) => {

@@ -47,6 +47,8 @@ export function entriesOf(commit: Commit, directory: string): string[] {
 /** The branches and files of one repository. Names and paths keep their case. */
 export class Git {
   readonly branches = new Table<string, Commit>();
+  /** All are annotated. */
+  readonly tags = new Table<string, Commit>();
   readonly #commits = new Map<string, Commit>();
   readonly #repository: Repository;
 
@@ -89,6 +91,8 @@ export class Git {
     this.#commits.set(commit.sha, commit);
     this.branches.set(branch, commit);
     repository.push(branch, { [effect]: [path] });
+    const open = repository.documents.list("pulls").filter(({ state }) => state === "open");
+    if (open.some(({ head }) => head === branch)) repository.emit("pull_request", "synchronize");
     return commit;
   }
 
@@ -98,6 +102,13 @@ export class Git {
     this.branches.set(name, commit);
     this.#repository.push(name);
     this.#repository.emit("create", undefined, { extra: { ref: name, ref_type: "branch" } });
+  }
+
+  addTag(name: string): void {
+    const commit = this.resolve();
+    if (!commit) throw new Error(`${this.#repository.fullName} has no commit to tag`);
+    this.tags.set(name, commit);
+    this.#repository.emit("create", undefined, { extra: { ref: name, ref_type: "tag" } });
   }
 
   deleteBranch(name: string): boolean {

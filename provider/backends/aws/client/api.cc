@@ -68,7 +68,7 @@ absl::StatusOr<json::object> Api::Send(std::string_view action, const Form& form
   const absl::Time give_up = Now() + kPatience;
   for (int attempt = 1;; ++attempt) {
     // IAM has a token bucket for each action.
-    const absl::Status status = channel().Send({.write = write, .bucket = action}, send);
+    absl::Status status = channel().Send({.write = write, .bucket = action}, send);
     if (status.ok()) return result;
     if (ThrottleEnd(status).value_or(give_up) >= give_up || attempt == kMostAttempts) return status;
   }

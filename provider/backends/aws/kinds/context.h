@@ -53,9 +53,9 @@ class IamExternal : public sdk::TypedExternal<Message, Api> {
 
   absl::StatusOr<sdk::Observation> Observe() final {
     ASSIGN_OR_RETURN(context_.placeholders, this->api_.PlaceholdersOf(this->resource_.metadata));
-    const absl::Status allowed =
-        context_.rails == nullptr ? absl::OkStatus()
-                                  : context_.rails->CheckKind(this->resource_.schema.resource.kind);
+    absl::Status allowed = context_.rails == nullptr
+                               ? absl::OkStatus()
+                               : context_.rails->CheckKind(this->resource_.schema.resource.kind);
     if (!allowed.ok() && !this->resource_.deleting) return allowed;
     if (!allowed.ok() && !IsCovered(this->resource_.schema.resource.kind))
       return context_.Untouchable(allowed.message());

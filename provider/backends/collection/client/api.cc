@@ -105,7 +105,7 @@ void Api::Created() {
   for (const std::string& scope : scopes) observer->Prompt(Items(), scope, nullptr);
 }
 
-void Api::Deleted(std::string name) {
+void Api::Deleted(const std::string& name) {
   const absl::Time now = Now();
   const absl::MutexLock lock(mu_);
   deleted_[std::move(name)] = now;
@@ -125,14 +125,24 @@ absl::StatusOr<sdk::Account> Api::AccountOf(JsonView parameters, observe::Reader
   return sdk::Account{.server = server_, .owner = collection->Path()};
 }
 
-absl::StatusOr<std::vector<observe::ItemPtr>> Api::ListAll(std::string_view name,
+absl::StatusOr<std::vector<observe::ItemPtr>> Api::ListAll(JsonView parameters, std::string_view ns,
                                                            observe::Reader& reader) {
-  ASSIGN_OR_RETURN(const Definition* const collection, Find(name));
-  if (collection->list.disabled || !collection->parents.empty()) {
-    return absl::FailedPreconditionError(absl::StrFormat(
-        "collection %s has no list of its own; use one whose list.path has no placeholder", name));
-  }
-  return reader.AllAsText(Items(), ScopeOf({collection}), /*own=*/false);
+  ASSIGN_OR_RETURN(const Definition* const collection, Find(parameters["collection"].text()));
+  if (collection->list.disabled)
+    return absl::FailedPreconditionError(
+        absl::StrFormat("collection %s has no list; use one that has", collection->name));
+  Parents given;
+  for (const auto& [name, value] : parameters["parents"].object())
+    given[name] = JsonView(value).text();
+  ASSIGN_OR_RETURN(const Place place, Place::Given(*collection, std::move(given)));
+  RETURN_IF_ERROR(place.CheckAllowed(ns));
+  ASSIGN_OR_RETURN(std::vector<observe::ItemPtr> items,
+                   reader.AllAsText(Items(), ScopeOf(place), /*own=*/false));
+  // A lost permission looks the same as a parent that has gone, so neither is an empty list.
+  if (items.size() == 1 && items.front()->name == kNoParent)
+    return absl::FailedPreconditionError(
+        absl::StrCat("the API has no ", absl::StrJoin(place.Names(), " "), "; correct parents"));
+  return items;
 }
 
 absl::Status Api::Call(bool write, absl::FunctionRef<sdk::Exchange(const http::Headers&)> send) {

@@ -74,14 +74,14 @@ class Api : public sdk::Session {
   absl::StatusOr<sdk::Account> AccountOf(JsonView parameters, observe::Reader& reader) override;
   Timing timing() const override;
   void Attach(const std::weak_ptr<observe::Observer>& observer) override { observer_ = observer; }
-  absl::StatusOr<std::vector<observe::ItemPtr>> ListAll(std::string_view name,
+  absl::StatusOr<std::vector<observe::ItemPtr>> ListAll(JsonView parameters, std::string_view ns,
                                                         observe::Reader& reader) override;
 
   // A parent is missing, and the next create may be what makes it.
   void AwaitParent(const Place& place) ABSL_LOCKS_EXCLUDED(mu_);
   void Created() ABSL_LOCKS_EXCLUDED(mu_);
   // What this session has lately deleted, by any text that names it.
-  void Deleted(std::string name) ABSL_LOCKS_EXCLUDED(mu_);
+  void Deleted(const std::string& name) ABSL_LOCKS_EXCLUDED(mu_);
   bool JustDeleted(std::string_view name) const ABSL_LOCKS_EXCLUDED(mu_);
 
  protected:

@@ -81,6 +81,22 @@ std::optional<Place> Place::Of(const Definition& collection, std::string_view qu
   return place;
 }
 
+absl::StatusOr<Place> Place::Given(const Definition& collection, Parents parents) {
+  bool fits = parents.size() == collection.parents.size();
+  std::vector<std::string_view> names;
+  for (const Parent& parent : collection.parents) {
+    names.push_back(parent.name);
+    fits = fits && !parents[parent.name].empty();
+  }
+  if (fits) return Place{&collection, std::move(parents)};
+  if (names.empty())
+    return absl::InvalidArgumentError(
+        absl::StrCat("collection ", collection.name, " has no parents; remove them"));
+  return absl::InvalidArgumentError(
+      absl::StrFormat("collection %s lies under %s; give each of those parents once",
+                      collection.name, absl::StrJoin(names, " and ")));
+}
+
 std::string Place::Query() const {
   std::string query;
   for (const auto& [name, value] : parents)

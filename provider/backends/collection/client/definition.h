@@ -126,6 +126,8 @@ struct Definition {
 struct Place {
   // Is the inverse of Query. Empty if a parent is missing.
   static std::optional<Place> Of(const Definition& collection, std::string_view query);
+  // Fails unless these are exactly its parents.
+  static absl::StatusOr<Place> Given(const Definition& collection, Parents parents);
   // "?" and the parents, or nothing.
   std::string Query() const;
   Values ValuesFor(std::string_view id) const;

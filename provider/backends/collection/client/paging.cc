@@ -154,7 +154,7 @@ absl::StatusOr<std::string> PageUrl(const http::Url& base, std::string_view path
     ASSIGN_OR_RETURN(http::Url link, http::Url::Parse(at.token));
     // An API may link to its public address. Of a link to this same list, only the query is taken.
     const std::string own(path.substr(0, path.find('?')));
-    const absl::StatusOr<std::string> confined = Confined(base, link);
+    absl::StatusOr<std::string> confined = Confined(base, link);
     if (confined.ok() || own.size() < 2 || !link.path.ends_with(own) || link.query.empty())
       return confined;
     return absl::StrCat(base.Text(), own, "?", link.query);

@@ -73,7 +73,7 @@ absl::StatusOr<Answer> Finder::ReadAfresh(const std::string& id) const {
   Definition verbatim = *place_.collection;
   verbatim.verbatim = true;
   const Place place{&verbatim, place_.parents};
-  const absl::Status missing = absl::NotFoundError(absl::StrCat("there is no item ", id));
+  absl::Status missing = absl::NotFoundError(absl::StrCat("there is no item ", id));
   if (!verbatim.get.disabled) {
     ASSIGN_OR_RETURN(Answer answer, api_.Get(place, id, ""));
     ASSIGN_OR_RETURN(std::optional<json::value> item, ItemIn(std::move(answer.item), verbatim, id));
@@ -94,22 +94,13 @@ absl::StatusOr<Answer> Finder::ReadAfresh(const std::string& id) const {
 }
 
 absl::StatusOr<Place> DeclaredPlace(const Definition& collection, JsonView parameters) {
-  Place place{&collection};
-  bool fits = parameters["parents"].array().size() == collection.parents.size();
-  for (const JsonView parent : parameters["parents"].array())
-    place.parents[parent["name"].id()] = parent["value"].id();
-  std::vector<std::string_view> names;
-  for (const Parent& parent : collection.parents) {
-    names.push_back(parent.name);
-    fits = fits && !place.parents[parent.name].empty();
+  Parents given;
+  for (const JsonView parent : parameters["parents"].array()) {
+    // One that is given twice has no value.
+    const auto [place, added] = given.emplace(parent["name"].id(), parent["value"].id());
+    if (!added) place->second.clear();
   }
-  if (fits) return place;
-  if (names.empty())
-    return absl::InvalidArgumentError(
-        absl::StrCat("collection ", collection.name, " has no parents; remove them"));
-  return absl::InvalidArgumentError(absl::StrFormat(
-      "collection %s lies under %s; give each of those parents once, by a value or a reference",
-      collection.name, absl::StrJoin(names, " and ")));
+  return Place::Given(collection, std::move(given));
 }
 
 bool AreTheSameParents(const Place& before, const Place& after, const sdk::Pins& pins) {

@@ -4,6 +4,7 @@
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/match.h"
+#include "provider/backends/github/kinds/feeds.h"
 #include "provider/backends/github/kinds/kinds.h"
 
 namespace frugal::github::webhook {
@@ -25,6 +26,7 @@ std::vector<Touch> TouchesOf(std::string_view name, JsonView payload) {
       }
     }
   }
+  TouchFeeds(event);
   return std::move(event.touches);
 }
 

@@ -65,10 +65,11 @@ TEST(EventsTest, TouchOnlyWhatTheyName) {
       {"deploy_key", repository, "deploy-keys(1) deploy-key-numbers(1)"},
       {"label", repository + R"("label": {"name": "Bug"},)", "labels(1)[,bug]"},
       {"push", push + R"("commits": [{"added": ["x"]}, {"modified": ["x"], "removed": ["y"]}],)",
-       "files(1:a/b:x)[,] files(1:a/b:y)[,]"},
-      {"push", push + R"("forced": true, "commits": [{"added": ["x"]}],)", "files(1:a/b:*)[,]"},
-      {"push", push + R"("deleted": true,)", "files(1:a/b:*)[,]"},
-      {"push", repository + R"("ref": "refs/tags/v1",)", ""},
+       "files(1:a/b:x)[,] files(1:a/b:y)[,] heads(1)"},
+      {"push", push + R"("forced": true, "commits": [{"added": ["x"]}],)",
+       "files(1:a/b:*)[,] heads(1)"},
+      {"push", push + R"("deleted": true,)", "files(1:a/b:*)[,] heads(1)"},
+      {"push", repository + R"("ref": "refs/tags/v1",)", "tags(1)"},
   };
   for (const auto& c : cases) {
     EXPECT_EQ(Describe(c.event, absl::StripSuffix(c.fields, ",")), c.touched) << c.fields;
