@@ -108,7 +108,7 @@ void Api::Created() {
 void Api::Deleted(const std::string& name) {
   const absl::Time now = Now();
   const absl::MutexLock lock(mu_);
-  deleted_[std::move(name)] = now;
+  deleted_[name] = now;
   if (deleted_.size() <= 2 * deleted_kept_) return;
   absl::erase_if(deleted_, [&](const auto& each) { return each.second < now - kDeletionMemory; });
   deleted_kept_ = deleted_.size();

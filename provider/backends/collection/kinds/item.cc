@@ -68,7 +68,7 @@ class Item : public sdk::External {
     item_ = std::move(record->fields);
     // Deleting resets a singleton at most, and it is always there.
     if (collection_.singleton && resource_.deleting &&
-        (collection_.remove.disabled || api_.JustDeleted(ResetName())))
+        (collection_.remove.disabled || api_.JustDeleted(uid())))
       return seen;
     if (!collection_.get.disabled && !collection_.list.disabled && !resource_.deleting &&
         declaration_.NeedsMoreThan(item_)) {
@@ -181,7 +181,8 @@ class Item : public sdk::External {
       ASSIGN_OR_RETURN(now, ReadAgain());
     }
     RETURN_IF_ERROR(api_.Delete(finder().place(), WriteTo(now)));
-    api_.Deleted(collection_.singleton ? ResetName() : finder().Qualified(id_));
+    api_.Deleted(finder().Qualified(id_));
+    if (resource_.deleting) api_.Deleted(uid());
     return absl::OkStatus();
   }
 
@@ -189,13 +190,15 @@ class Item : public sdk::External {
   using Found = Finder::Found;
 
   const Finder& finder() const { return finder_.value(); }
-  std::string ResetName() const { return finder().Qualified(resource_.metadata["uid"].text()); }
+  std::string uid() const { return resource_.metadata["uid"].id(); }
   std::string FieldsDigest() const { return Digest(CanonicalText(declaration_.fields()), 8); }
   bool may_replace() const {
     return JsonView(resource_.parameters)["onImmutableChange"].text() == "Replace";
   }
 
   Found Find(sdk::Observation& seen) {
+    // Whatever has its name now is a stranger's, and is not worth a listing.
+    if (resource_.deleting && resource_.id.empty() && api_.JustDeleted(uid())) return std::nullopt;
     const size_t hash = resource_.id.find('#');
     const std::string id =
         resource_.id.empty() ? resource_.external_name : resource_.id.substr(hash + 1);
